@@ -1,0 +1,12 @@
+//! The harness shared by the test suite and the benchmarks.
+#![forbid(unsafe_code)]
+
+mod build;
+mod nsys;
+mod paths;
+mod run;
+
+pub use build::{Build, Compiler, Nvtx};
+pub use nsys::{nsys, nsys_profile, sqlite_rows};
+pub use paths::{dep, prefix, repo, scratch};
+pub use run::{Ran, Run, command};

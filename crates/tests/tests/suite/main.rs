@@ -1,0 +1,1 @@
+//! The end-to-end suite. It tests the tree that `make` installs into `build/prefix`.

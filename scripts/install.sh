@@ -13,7 +13,5 @@ cp -R "$root/include/." "$tree/include"
 cp -R "$root"/include/nvtx3 "$root"/include/nvToolsExt*.h "$header_only"
 echo '#define NVTXIDE_HEADER_ONLY 1' >>"$header_only/nvtx3/nvtxDetail/nvtxideMode.h"
 
-if [ -d "$root/crates/cli" ]; then
-    "${CARGO:-cargo}" build --manifest-path "$root/Cargo.toml" --locked --release --package nvtxide-cli
-    install -D -m 755 "${CARGO_TARGET_DIR:-$root/target}/${CARGO_BUILD_TARGET:-}/release/nvtxide" "$tree/bin/nvtxide"
-fi
+"${CARGO:-cargo}" build --manifest-path "$root/Cargo.toml" --locked --release --package nvtxide-cli
+install -D -m 755 "${CARGO_TARGET_DIR:-$root/target}/${CARGO_BUILD_TARGET:-}/release/nvtxide" "$tree/bin/nvtxide"

@@ -1,0 +1,18 @@
+//! Reads a trace folder, finished or still being written, as a stream of events.
+//!
+//! Open a [`Trace`], and hand a [`Visitor`] to one of its `read` methods.
+#![forbid(unsafe_code)]
+
+mod filter;
+mod findings;
+mod model;
+mod names;
+mod trace;
+mod value;
+
+pub use filter::Filter;
+pub use findings::{Findings, Loss, LossKind, Stray, Unkept};
+pub use model::{Counter, Event, Kind, Process, Resource, Thread, ThreadId, Visitor};
+pub use names::{DomainId, Name, NameId, PathId, PathNode};
+pub use trace::{Cursor, Error, Trace, own_recording};
+pub use value::Value;

@@ -1,0 +1,148 @@
+//! The event model that every output shares.
+
+use crate::{DomainId, Name, PathId, Value};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// One program image: a forked child, or the same pid after `exec`, is another `Process`.
+#[derive(Clone, Debug)]
+pub struct Process {
+    /// The position in [`Trace::processes`](crate::Trace::processes). Unlike `pid`, it is unique.
+    pub index: usize,
+    pub pid: u32,
+    pub host: String,
+    pub command: String,
+    /// From MPI, Slurm or torchrun.
+    pub rank: Option<u32>,
+    /// When it began to record.
+    pub start_ns: u64,
+    pub file: PathBuf,
+    pub resources: Vec<Resource>,
+    pub counters: Vec<Counter>,
+}
+
+/// A name that the program gave to one of its objects.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Resource {
+    pub domain: DomainId,
+    /// Such as `CUDA stream` or `pthread mutex`.
+    pub kind: String,
+    /// The object's address, handle or number.
+    pub identifier: u64,
+    pub name: String,
+}
+
+/// A registered counter. Its samples are the [`Kind::Counter`] events of this domain and name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counter {
+    pub domain: DomainId,
+    pub name: String,
+    pub description: Option<String>,
+    pub unit: Option<String>,
+}
+
+/// Unique in a trace, also where the kernel reused a `tid`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ThreadId(pub u64);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Thread {
+    pub id: ThreadId,
+    /// [`Process::index`].
+    pub process: usize,
+    pub tid: u32,
+    /// The last name given through NVTX, whenever that was.
+    pub name: Option<Arc<str>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Kind {
+    /// A range that nests within its thread and domain.
+    PushPop,
+    /// A range that may overlap any other. Deferred ranges are of this kind.
+    StartEnd,
+    /// An instant. A sync event is a mark named after its object, with the payload field `sync`.
+    Mark,
+    /// A sample. The payload is a number, the fields of a group, or none.
+    Counter,
+}
+
+impl Kind {
+    pub fn is_range(self) -> bool {
+        matches!(self, Self::PushPop | Self::StartEnd)
+    }
+
+    /// The `kind` column of exported rows.
+    pub fn column(self) -> &'static str {
+        match self {
+            Self::PushPop | Self::StartEnd => "range",
+            Self::Mark => "mark",
+            Self::Counter => "counter",
+        }
+    }
+}
+
+/// Times are nanoseconds since [`Trace::start_unix_ns`](crate::Trace::start_unix_ns), on one axis
+/// for all processes and hosts.
+#[derive(Clone, Copy, Debug)]
+pub struct Event<'a> {
+    pub kind: Kind,
+    /// Empty if the program gave none.
+    pub name: &'a Name,
+    pub domain: DomainId,
+    /// `None` for the default domain.
+    pub domain_name: Option<&'a str>,
+    /// 0 is no category.
+    pub category: u32,
+    pub category_name: Option<&'a str>,
+    /// ARGB.
+    pub color: Option<u32>,
+    pub payload: Option<&'a Value>,
+    pub start_ns: u64,
+    /// `None` for a range never closed. For a mark or a counter it equals `start_ns`.
+    pub end_ns: Option<u64>,
+    /// The duration less that of the ranges pushed directly inside it; 0 if never closed.
+    pub self_ns: u64,
+    /// How many ranges were pushed in this thread and domain when a push or a mark happened.
+    /// 0 for the other kinds.
+    pub depth: u32,
+    /// The range straddles a pause, a fork, or a part of the trace that is gone. If its beginning
+    /// was not recorded, it is named [`Name::UNKNOWN`] and starts where the recording does.
+    pub cut: bool,
+    /// For a range, when [`Visitor::PATHS`] is set: its node in the call tree.
+    pub path: Option<PathId>,
+    /// What the start call returned, for a start/end range that is not deferred.
+    pub range_id: Option<u64>,
+    pub process: &'a Process,
+    pub thread: &'a Thread,
+    /// The thread that ended a start/end range.
+    pub end_thread: Option<&'a Thread>,
+}
+
+impl Event<'_> {
+    pub fn duration_ns(&self) -> Option<u64> {
+        self.end_ns.map(|end| end - self.start_ns)
+    }
+}
+
+/// Receives events. One visitor gets all the events of a thread; threads may be interleaved.
+pub trait Visitor {
+    type Error;
+
+    /// Whether to fill in [`Event::path`].
+    const PATHS: bool = false;
+
+    /// A push/pop range opens; `end_ns` is `None`. Exactly one `event` follows for it, and the two
+    /// calls nest like brackets within a thread and domain. They come in the order of time, but
+    /// for a range whose beginning was not recorded: its `begin` comes just before its `event`.
+    fn begin(&mut self, _range: &Event<'_>) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
+    /// A whole event. A range comes when it closes, so after its children, or else when its
+    /// thread's events end. Start/end ranges and deferred events come in no order of time.
+    fn event(&mut self, event: &Event<'_>) -> Result<(), Self::Error>;
+
+    /// A further `bytes` of [`Trace::size`](crate::Trace::size) have been read.
+    fn progress(&mut self, _bytes: u64) {}
+}

@@ -22,8 +22,8 @@ binutil() { "$("${cc[@]}" -print-prog-name="$1")" "${@:2}"; }
 install -m 755 "$built/libnvtxide.so" "$out/$soname"
 ln -sfn "$soname" "$out/libnvtxide.so"
 
-# The tool entry points are left out: a tool linked into the program defines the same names.
-binutil nm -D --defined-only "$out/$soname" | awk '$3 ~ /^nvtx/ { print $3 }' >"$work/exports"
+# Only the shared library can be a tool. A static tool defines the same entry points, too.
+binutil nm -D --defined-only "$out/$soname" | awk '$3 ~ /^nvtx/ && $3 != "nvtxide_shared_library" { print $3 }' >"$work/exports"
 
 # One object whose only globals are the exports, so that it links beside other Rust archives.
 mapfile -t roots < <(sed 's/^/--undefined=/' "$work/exports")

@@ -1,0 +1,41 @@
+//! The functions that programs annotate with. Each passes its arguments, unread, to its slot.
+
+use crate::abi::*;
+use crate::attach::{self, OWN_TABLE};
+
+macro_rules! export {
+    ($($module:ident { $(
+        $(#[$doc:meta])* $id:literal $name:ident($($arg:ident: $type:ty),*) $(-> $ret:ty)?;
+    )* })*) => { $($(
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C-unwind" fn $name($($arg: $type),*) $(-> $ret)? {
+            #[inline(always)]
+            unsafe fn call($($arg: $type),*) $(-> $ret)? {
+                match OWN_TABLE.callback(Function::$name) {
+                    // SAFETY: a tool puts a callback of this type into this slot.
+                    Some(callback) => unsafe {
+                        std::mem::transmute::<usize, signature::$name>(callback)($($arg),*)
+                    },
+                    None => Unhandled::RESULT,
+                }
+            }
+
+            // Out of line, so that the other paths need no stack frame.
+            #[cold]
+            #[inline(never)]
+            unsafe extern "C-unwind" fn first_call($($arg: $type),*) $(-> $ret)? {
+                attach::resolve(Module::$module, None);
+                // SAFETY: the caller's arguments.
+                unsafe { call($($arg),*) }
+            }
+
+            let gate = OWN_TABLE.gate(Module::$module);
+            if gate == NVTXIDE_GATE_IDLE {
+                return Unhandled::RESULT;
+            }
+            // SAFETY: the caller's arguments.
+            unsafe { if gate == NVTXIDE_GATE_LIVE { call($($arg),*) } else { first_call($($arg),*) } }
+        }
+    )*)* };
+}
+for_each_function!(export);

@@ -1,0 +1,39 @@
+//! The functions through which headers, tools and other NVTX clients connect.
+
+use crate::abi::*;
+use crate::attach::{self, OWN_TABLE};
+
+/// Lets a tool attach by itself, as with NVTX 2's library.
+#[unsafe(no_mangle)]
+pub extern "C" fn nvtxGetExportTable(exportTableId: u32) -> *const c_void {
+    attach::expose_export_table(exportTableId)
+}
+
+/// Called by the inline functions of the headers until the module's gate is known.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nvtxideResolve(
+    module: c_uint,
+    client: *const nvtxideClient,
+) -> *const nvtxideTable {
+    if let Some(module) = Module::from_number(module) {
+        // SAFETY: the header passes a struct on its stack.
+        attach::resolve(module, unsafe { client.as_ref() });
+    }
+    OWN_TABLE.as_c()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn InitializeInjectionNvtx2(exportTable: NvtxGetExportTableFunc_t) -> c_int {
+    // SAFETY: the client follows the injection protocol.
+    attach::with_tool(|tool| unsafe { tool.attach_core(exportTable) }).into()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn InitializeInjectionNvtxExtension(info: *mut nvtxExtModuleInfo_t) -> c_int {
+    // SAFETY: the client follows the injection protocol.
+    attach::with_tool(|tool| unsafe { tool.attach_extension(info) }).into()
+}
+
+/// Tells this library from a tool that merely contains the archive, which leaves the name out.
+#[unsafe(no_mangle)]
+pub extern "C" fn nvtxide_shared_library() {}

@@ -1,0 +1,89 @@
+//! Shared libraries and their symbols.
+
+use libloading::os::unix::{self, RTLD_LAZY};
+use std::ffi::{CStr, OsStr, c_void};
+use std::os::unix::ffi::OsStrExt;
+
+pub struct Library(unix::Library);
+
+impl Library {
+    /// Loads a library, which runs its constructors.
+    pub fn open(path: &OsStr) -> Result<Self, libloading::Error> {
+        Self::with_flags(path, 0)
+    }
+
+    /// A library that the process has loaded already.
+    pub fn already_loaded(name: &OsStr) -> Option<Self> {
+        Self::with_flags(name, libc::RTLD_NOLOAD).ok()
+    }
+
+    /// The program and all its global libraries.
+    pub fn program() -> Self {
+        Self(unix::Library::this())
+    }
+
+    fn with_flags(path: &OsStr, flags: libc::c_int) -> Result<Self, libloading::Error> {
+        // SAFETY: running the library's code is what the user asked for by naming it.
+        unsafe { unix::Library::open(Some(path), RTLD_LAZY | flags) }.map(Self)
+    }
+
+    /// Leaves the library loaded for good.
+    pub fn keep(self) {
+        std::mem::forget(self);
+    }
+
+    /// The address of a symbol in the library or in what it depends on.
+    pub fn symbol(&self, name: &CStr) -> Option<usize> {
+        // SAFETY: the symbol is only read as an address.
+        let symbol = unsafe { self.0.get::<*mut c_void>(name.to_bytes_with_nul()) };
+        symbol.ok().map(|symbol| symbol.into_raw() as usize).filter(|address| *address != 0)
+    }
+}
+
+fn object_info(address: usize) -> Option<libc::Dl_info> {
+    // SAFETY: `Dl_info` is plain pointers, and dladdr does not read through `address`.
+    unsafe {
+        let mut info = std::mem::zeroed();
+        (libc::dladdr(address as *const c_void, &mut info) != 0).then_some(info)
+    }
+}
+
+/// Whether two addresses lie in one executable or library.
+pub fn in_same_object(first: usize, second: usize) -> bool {
+    let base = |address| object_info(address).map(|info| info.dli_fbase);
+    base(first).is_some_and(|first| Some(first) == base(second))
+}
+
+/// Keeps the library that holds `address` loaded for good, whoever closes it.
+pub fn pin(address: usize) {
+    let Some(info) = object_info(address).filter(|info| !info.dli_fname.is_null()) else { return };
+    // SAFETY: the loader's name for a loaded object is a C string.
+    let name = unsafe { CStr::from_ptr(info.dli_fname) };
+    // This fails for the executable, which needs no pinning.
+    if let Some(library) = Library::already_loaded(OsStr::from_bytes(name.to_bytes())) {
+        library.keep();
+    }
+}
+
+// Stable Rust has no weak references. These are NULL unless the program defines the symbols.
+std::arch::global_asm!(
+    ".weak InitializeInjectionNvtx2_fnptr",
+    ".weak InitializeInjectionNvtxExtension_fnptr",
+    ".pushsection .data.rel.ro.nvtxide_static_tool, \"aw\"",
+    ".balign 8",
+    ".globl nvtxide_static_tool",
+    ".hidden nvtxide_static_tool",
+    "nvtxide_static_tool:",
+    ".8byte InitializeInjectionNvtx2_fnptr",
+    ".8byte InitializeInjectionNvtxExtension_fnptr",
+    ".popsection",
+);
+
+/// The values of `InitializeInjectionNvtx2_fnptr` and `InitializeInjectionNvtxExtension_fnptr`.
+pub fn static_tool() -> [Option<usize>; 2] {
+    unsafe extern "C" {
+        static nvtxide_static_tool: [*const usize; 2];
+    }
+    // SAFETY: the loader has set each word to NULL or to the address of a pointer variable.
+    unsafe { nvtxide_static_tool.map(|variable| variable.as_ref().copied().filter(|v| *v != 0)) }
+}

@@ -1,0 +1,17 @@
+//! The calling thread.
+
+use std::time::Duration;
+
+/// The kernel's id of this thread.
+pub fn id() -> u32 {
+    // SAFETY: gettid has no preconditions.
+    unsafe { libc::syscall(libc::SYS_gettid) as u32 }
+}
+
+/// Sleeps, without being a cancellation point. A signal may cut it short.
+pub fn nap(duration: Duration) {
+    let time =
+        libc::timespec { tv_sec: duration.as_secs() as _, tv_nsec: duration.subsec_nanos() as _ };
+    // SAFETY: `time` is valid, and the remainder may be NULL.
+    unsafe { libc::syscall(libc::SYS_nanosleep, &time, std::ptr::null_mut::<libc::timespec>()) };
+}

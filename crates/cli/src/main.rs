@@ -1,10 +1,17 @@
 //! The `nvtxide` command.
 
+mod notes;
+mod progress;
+mod selection;
+mod server;
 mod summary;
+mod tables;
+mod text;
 mod verbs;
+mod whole_file;
 
 use clap::Parser;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 /// As for a bad flag. Status 1 is left to mean a regression.
@@ -33,7 +40,7 @@ fn main() -> ExitCode {
         if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
-        let _ = writeln!(io::stderr(), "nvtxide: {error:#}");
+        notes::warn(format_args!("{error:#}"));
         ExitCode::from(FAILED)
     })
 }

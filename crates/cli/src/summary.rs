@@ -1,10 +1,92 @@
 //! The few lines that `record` prints when the program has ended.
 
+use crate::notes::{self, Notes};
+use crate::progress;
+use crate::tables::{Format, Grid, Label};
+use crate::text::{self, Time, counted};
+use nvtxide_reader::{Error, Filter, Trace};
+use nvtxide_stats::{Query, Stats, Totals};
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
+const TOP_RANGES: usize = 10;
+const LINES_OF_A_NOTE: usize = 5;
+
+const NEVER_ATTACHED: &str = "\
+nvtxide: no NVTX call reached the recorder, so there is no trace. Usual causes:
+  - The program was built with NVTX_DISABLE, or has no annotations.
+  - Its annotations need switching on, as with torch.autograd.profiler.emit_nvtx().
+  - It ran in a container, under sudo or ssh, or cleared its environment.
+  - It is setuid, or fully static with NVIDIA's headers, and so loads no tool.
+Run it again with NVTXIDE_LOG=1 to see whether the recorder attaches.
+";
+
+const NO_EVENTS: &str = "\
+nvtxide: the recorder attached, but kept no events. Usual causes:
+  - Recording was paused throughout, or the capture range never came.
+  - The domain filter left out every domain in use.
+  - The program's annotations need switching on, or it ended before reaching them.
+";
+
 /// Prints the summary of the trace in `folder` on stderr.
 #[allow(dead_code)]
-pub fn print(folder: &Path) -> anyhow::Result<()> {
-    Ok(writeln!(io::stderr(), "Next: nvtxide stats {}", folder.display())?)
+pub fn print(folder: &Path, filter: &Filter) -> anyhow::Result<()> {
+    // One write, so that the summaries of ranks do not interleave.
+    let mut out = Vec::new();
+    match Trace::open(folder, filter) {
+        Err(Error::NoTrace(_)) => out.extend(NEVER_ATTACHED.bytes()),
+        Ok(trace) if trace.processes().is_empty() => out.extend(NEVER_ATTACHED.bytes()),
+        opened => {
+            let trace = opened?;
+            let stats =
+                progress::stats(&trace, &Query { top: Some(TOP_RANGES), ..Query::default() });
+            notes::warn_of_losses(&stats.findings);
+            describe(&mut out, folder, &trace, &stats)?;
+        }
+    }
+    Ok(io::stderr().write_all(&out)?)
+}
+
+fn describe(out: &mut Vec<u8>, folder: &Path, trace: &Trace, stats: &Stats) -> io::Result<()> {
+    let folder = text::for_shell(folder);
+    let Totals { ranges, marks, counter_samples, .. } = stats.totals;
+    let kinds = [(ranges, "range"), (marks, "mark"), (counter_samples, "counter sample")];
+    let events = kinds.into_iter().filter(|&(count, _)| count > 0);
+    let events = Vec::from_iter(events.map(|(count, noun)| counted(count, noun))).join(", ");
+    let ranks = BTreeSet::from_iter(trace.processes().iter().filter_map(|process| process.rank));
+    let source = match ranks.first() {
+        None => counted(trace.processes().len() as u64, "process"),
+        Some(rank) if ranks.len() == 1 => format!("rank {rank}"),
+        Some(_) => counted(ranks.len() as u64, "rank"),
+    };
+    if !events.is_empty() {
+        writeln!(out, "nvtxide: recorded {events} from {source} in {folder}")?;
+    } else if stats.findings.losses.is_empty() {
+        out.extend(NO_EVENTS.bytes());
+    }
+
+    if !stats.rows.is_empty() {
+        writeln!(out)?;
+        let columns = [("total", 9), ("self", 9), ("count", 10), ("mean", 9)];
+        let mut grid = Grid::new(out, Format::Table, &columns)?;
+        for row in &stats.rows {
+            let calls = &row.durations;
+            grid.row(
+                &[
+                    &Time(calls.total() as f64),
+                    &Time(row.self_ns as f64),
+                    &calls.count(),
+                    &Time(calls.mean()),
+                ],
+                &Label { domain: trace.domain_name(row.domain), name: &row.name, depth: 0 },
+            )?;
+        }
+    }
+    Notes { out, trace, format: Format::Table, most_lines: LINES_OF_A_NOTE }.oddities(stats)?;
+    if !events.is_empty() {
+        let flag = if ranks.is_empty() { "--tree" } else { "--by-rank" };
+        writeln!(out, "\nNext: nvtxide stats {folder} {flag}\n  or: nvtxide view {folder}")?;
+    }
+    Ok(())
 }

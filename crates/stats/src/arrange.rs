@@ -6,7 +6,7 @@ use nvtxide_reader::{PathId, Trace};
 use std::cmp::Ordering;
 
 impl Query {
-    fn wants(&self, row: &Row) -> bool {
+    pub(crate) fn wants(&self, row: &Row) -> bool {
         self.names.is_empty() || self.names.iter().any(|part| row.name.contains(part.as_str()))
     }
 

@@ -104,5 +104,5 @@ pub fn collect<const TREE: bool>(
         unclosed.extend(part.unclosed.into_values());
     }
     unclosed.sort_unstable_by_key(|open| (open.thread.process, open.thread.id, open.first_ns));
-    Stats { rows: rows.rows, totals, unclosed, findings }
+    Stats { rows: rows.rows, totals, unclosed, stragglers: Vec::new(), findings }
 }

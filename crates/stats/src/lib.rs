@@ -6,14 +6,16 @@
 mod arrange;
 mod change;
 mod collect;
+mod differences;
 mod durations;
 mod rows;
 mod stragglers;
 
 pub use change::{Change, Measure};
+pub use differences::{Difference, Verdict, differences};
 pub use durations::Durations;
 pub use rows::Row;
-pub use stragglers::{Straggler, stragglers};
+pub use stragglers::Straggler;
 
 use nvtxide_reader::{DomainId, Findings, Thread, Trace};
 use std::sync::Arc;
@@ -51,6 +53,8 @@ pub struct Stats {
     pub totals: Totals,
     /// By thread, and then outermost first.
     pub unclosed: Vec<Unclosed>,
+    /// When the query is by rank: among the names that it keeps, the greatest excess first.
+    pub stragglers: Vec<Straggler>,
     pub findings: Findings,
 }
 
@@ -82,6 +86,7 @@ impl Stats {
         } else {
             collect::collect::<false>(trace, query.by_rank, progress)
         };
+        stats.stragglers = stragglers::stragglers(stats.rows.iter().filter(|row| query.wants(row)));
         let arrange = if query.tree { arrange::as_tree } else { arrange::flat };
         stats.rows = arrange(stats.rows, trace, query);
         stats

@@ -1,7 +1,9 @@
 //! Finding the ranks that spend much longer in a range than the others do.
 
 use crate::Row;
-use std::collections::HashMap;
+use nvtxide_reader::DomainId;
+use std::cmp::Reverse;
+use std::sync::Arc;
 
 /// A straggler's total in a range exceeds the typical rank's by this share of it,
 const LEAST_EXCESS: f64 = 0.2;
@@ -10,41 +12,43 @@ const LEAST_SHARE_OF_JOB: f64 = 0.02;
 /// and by more than scheduling adds to a short job.
 const LEAST_EXCESS_NS: f64 = 2e6;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Straggler<'a> {
+#[derive(Clone, Debug)]
+pub struct Straggler {
     pub rank: u32,
-    pub row: &'a Row,
+    pub domain: DomainId,
+    pub name: Arc<str>,
+    pub total_ns: u64,
     /// The median total of the ranks that ran this range; the lower one of an even number.
     pub typical_ns: u64,
 }
 
-impl Straggler<'_> {
-    pub fn excess_ns(&self) -> u64 {
-        self.row.durations.total().saturating_sub(self.typical_ns)
-    }
-}
-
-/// Takes the rows of a query by rank. The greatest excess comes first.
-pub fn stragglers(rows: &[Row]) -> Vec<Straggler<'_>> {
-    let mut by_range = HashMap::<_, Vec<(u32, &Row)>>::new();
-    for row in rows.iter().filter(|row| row.durations.count() > 0) {
-        by_range.entry((row.id, row.domain)).or_default().extend(row.rank.map(|rank| (rank, row)));
-    }
-    let longest = rows.iter().map(|row| row.durations.total()).max().unwrap_or(0);
+/// Takes rows by rank. The greatest excess comes first.
+pub fn stragglers<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<Straggler> {
+    let total = |row: &Row| row.durations.total();
+    let mut ranked: Vec<(u32, &Row)> = rows.filter_map(|row| Some((row.rank?, row))).collect();
+    ranked.retain(|(_, row)| row.durations.count() > 0);
+    ranked.sort_unstable_by_key(|(_, row)| (row.id, row.domain, total(row)));
+    let longest = ranked.iter().map(|(_, row)| total(row)).max().unwrap_or(0);
     let floor = LEAST_EXCESS_NS.max(longest as f64 * LEAST_SHARE_OF_JOB);
 
     let mut found = Vec::new();
-    for mut ranks in by_range.into_values().filter(|ranks| ranks.len() > 1) {
-        let middle = (ranks.len() - 1) / 2;
-        let (_, typical, _) =
-            ranks.select_nth_unstable_by_key(middle, |(_, row)| row.durations.total());
-        let typical_ns = typical.1.durations.total();
-        let least = floor.max(typical_ns as f64 * LEAST_EXCESS);
-        let candidates = ranks.into_iter().map(|(rank, row)| Straggler { rank, row, typical_ns });
-        found.extend(candidates.filter(|candidate| candidate.excess_ns() as f64 > least));
+    for ranks in
+        ranked.chunk_by(|(_, left), (_, right)| (left.id, left.domain) == (right.id, right.domain))
+    {
+        let typical_ns = total(ranks[(ranks.len() - 1) / 2].1);
+        let limit = typical_ns as f64 + floor.max(typical_ns as f64 * LEAST_EXCESS);
+        found.extend(ranks.iter().filter(|(_, row)| total(row) as f64 > limit).map(
+            |&(rank, row)| Straggler {
+                rank,
+                domain: row.domain,
+                name: row.name.clone(),
+                total_ns: total(row),
+                typical_ns,
+            },
+        ));
     }
-    found.sort_unstable_by_key(|late| {
-        (std::cmp::Reverse(late.excess_ns()), late.rank, &*late.row.name)
+    found.sort_by_cached_key(|late| {
+        (Reverse(late.total_ns - late.typical_ns), late.rank, late.name.clone())
     });
     found
 }

@@ -1,17 +1,29 @@
 //! One file per verb, each with its `Args` and its `run`.
 
 mod completions;
+mod diff;
+mod export;
+mod stats;
+mod view;
 
 use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
+    Stats(stats::Args),
+    Export(export::Args),
+    View(view::Args),
+    Diff(diff::Args),
     Completions(completions::Args),
 }
 
 impl Verb {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Stats(args) => stats::run(args),
+            Self::Export(args) => export::run(args),
+            Self::View(args) => view::run(args),
+            Self::Diff(args) => diff::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

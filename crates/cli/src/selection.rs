@@ -1,0 +1,74 @@
+//! The flags that choose a part of a trace.
+
+use crate::notes;
+use anyhow::{Context, Result, ensure};
+use nvtxide_reader::{DomainId, Filter, Trace};
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::time::Duration;
+
+/// More than any job has. It keeps a mistyped span from filling the memory.
+const MOST_RANKS: u32 = 1 << 24;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Part of the trace")]
+pub struct Selection {
+    /// Leave out what ended before this time since the trace began, such as 1.5s or 200ms
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    from: Option<Duration>,
+
+    /// Leave out what began after this time
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    to: Option<Duration>,
+
+    /// Only this domain; "default" is the unnamed one. May be repeated
+    #[arg(long = "domain", value_name = "NAME")]
+    domains: Vec<String>,
+
+    /// Only these ranks, such as 0,4-7; "mine" is the rank that a launcher gave this command
+    #[arg(long = "rank", value_name = "RANKS", value_delimiter = ',', value_parser = parse_ranks)]
+    ranks: Vec<RangeInclusive<u32>>,
+}
+
+fn parse_ranks(text: &str) -> Result<RangeInclusive<u32>> {
+    if text == "mine" {
+        let rank = None::<u32>;
+        let rank = rank.context("this command was not started by MPI, Slurm or torchrun")?;
+        return Ok(rank..=rank);
+    }
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let (first, last) = (first.parse()?, last.parse()?);
+    ensure!(first <= last, "the lower rank comes first");
+    ensure!(last - first < MOST_RANKS, "a span holds at most {MOST_RANKS} ranks");
+    Ok(first..=last)
+}
+
+impl Selection {
+    pub fn filter(&self) -> Result<Filter> {
+        ensure!(self.to.is_none() || self.from <= self.to, "--from is later than --to");
+        let nanoseconds = |time: Duration| time.as_nanos().try_into().unwrap_or(u64::MAX);
+        Ok(Filter {
+            from_ns: self.from.map(nanoseconds),
+            to_ns: self.to.map(nanoseconds),
+            domains: self.domains.clone(),
+            ranks: self.ranks.iter().cloned().flatten().collect(),
+        })
+    }
+
+    pub fn open(&self, path: &Path) -> Result<Trace> {
+        let trace = Trace::open(path, &self.filter()?)?;
+        let has_ranks = self.ranks.is_empty() || !trace.processes().is_empty();
+        ensure!(has_ranks, "{} holds no process of the chosen ranks", path.display());
+
+        let ids = (0..trace.domain_count() as u32).map(DomainId);
+        let known = Vec::from_iter(ids.map(|id| trace.domain_name(id).unwrap_or("default")));
+        for missing in self.domains.iter().filter(|name| !known.contains(&name.as_str())) {
+            let known = crate::text::shortened(&known.join(", ")).into_owned();
+            notes::warn(format_args!(
+                "{} has no domain \"{missing}\"; it has {known}",
+                path.display()
+            ));
+        }
+        Ok(trace)
+    }
+}

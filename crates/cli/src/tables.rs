@@ -1,0 +1,205 @@
+//! Rows for people, as a table or Markdown, and for programs, as CSV or JSON. All are streamed.
+
+use crate::text;
+use nvtxide_export::json;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Table,
+    Csv,
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+}
+
+/// Right-aligned columns of fixed widths, and then a range's name, which may be of any length.
+pub struct Grid<'a> {
+    out: &'a mut dyn Write,
+    widths: Vec<usize>,
+    is_markdown: bool,
+}
+
+pub struct Label<'a> {
+    pub domain: Option<&'a str>,
+    pub name: &'a str,
+    pub depth: u32,
+}
+
+impl Label<'_> {
+    /// Deeper levels are shown by their number.
+    const MOST_INDENTS: u32 = 40;
+
+    pub fn text(&self) -> String {
+        let name = if self.name.is_empty() { "(unnamed)" } else { self.name };
+        self.domain.map_or_else(|| name.to_owned(), |domain| format!("{domain}:{name}"))
+    }
+
+    fn indent(&self, step: &str) -> String {
+        let indent = step.repeat(self.depth.min(Self::MOST_INDENTS) as usize);
+        if self.depth > Self::MOST_INDENTS { format!("{indent}[{}] ", self.depth) } else { indent }
+    }
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(
+        out: &'a mut dyn Write,
+        format: Format,
+        columns: &[(&str, usize)],
+    ) -> io::Result<Self> {
+        let widths = columns.iter().map(|&(_, width)| width).collect();
+        let mut grid = Self { out, widths, is_markdown: format == Format::Markdown };
+        grid.line(
+            &Vec::from_iter(columns.iter().map(|(title, _)| title as &dyn Display)),
+            &"range",
+        )?;
+        if grid.is_markdown {
+            writeln!(grid.out, "{}|:--|", "|--:".repeat(columns.len()))?;
+        }
+        Ok(grid)
+    }
+
+    pub fn row(&mut self, cells: &[&dyn Display], label: &Label<'_>) -> io::Result<()> {
+        let name = label.text();
+        if self.is_markdown {
+            self.line(
+                cells,
+                &format_args!("{}{}", label.indent("&emsp;"), text::for_markdown(&name)),
+            )
+        } else {
+            self.line(cells, &format_args!("{}{}", label.indent("  "), text::shortened(&name)))
+        }
+    }
+
+    fn line(&mut self, cells: &[&dyn Display], last: &dyn Display) -> io::Result<()> {
+        if self.is_markdown {
+            cells.iter().try_for_each(|cell| write!(self.out, "| {cell} "))?;
+            return writeln!(self.out, "| {last} |");
+        }
+        cells
+            .iter()
+            .zip(&self.widths)
+            .try_for_each(|(cell, &width)| write!(self.out, "{cell:>width$} "))?;
+        writeln!(self.out, " {last}")
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Field<'a> {
+    Null,
+    Text(&'a str),
+    Integer(u64),
+    Real(f64),
+}
+
+impl<'a> From<&'a str> for Field<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<u64> for Field<'_> {
+    fn from(number: u64) -> Self {
+        Self::Integer(number)
+    }
+}
+
+impl From<u32> for Field<'_> {
+    fn from(number: u32) -> Self {
+        Self::Integer(number.into())
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Field<'_> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, T::into)
+    }
+}
+
+impl Field<'_> {
+    fn append_json(self, out: &mut Vec<u8>) {
+        match self {
+            Self::Null => json::append(out, &()),
+            Self::Text(text) => json::append_text(out, text),
+            Self::Integer(number) => json::append(out, &number),
+            Self::Real(number) => json::append(out, &number),
+        }
+    }
+}
+
+pub fn write_csv<'a>(
+    out: &mut dyn Write,
+    keys: &[&str],
+    records: impl Iterator<Item = impl IntoIterator<Item = Field<'a>>>,
+) -> io::Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    let mut number = Vec::new();
+    let write_records = || -> csv::Result<()> {
+        csv.write_record(keys)?;
+        for record in records {
+            for field in record {
+                match field {
+                    Field::Null => csv.write_field("")?,
+                    Field::Text(text) => csv.write_field(text::for_spreadsheet(text).as_bytes())?,
+                    Field::Integer(_) | Field::Real(_) => {
+                        number.clear();
+                        field.append_json(&mut number);
+                        csv.write_field(&number)?;
+                    }
+                }
+            }
+            csv.write_record(None::<&[u8]>)?;
+        }
+        Ok(csv.flush()?)
+    };
+    // The caller must be able to tell a closed pipe.
+    write_records().map_err(|error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    })
+}
+
+/// One JSON object whose members are lists of records.
+pub struct JsonLists<'a> {
+    out: &'a mut dyn Write,
+    before_list: &'static str,
+}
+
+impl<'a> JsonLists<'a> {
+    pub fn new(out: &'a mut dyn Write) -> Self {
+        Self { out, before_list: "{" }
+    }
+
+    pub fn list<'f>(
+        &mut self,
+        name: &str,
+        keys: &[&str],
+        records: impl Iterator<Item = impl IntoIterator<Item = Field<'f>>>,
+    ) -> io::Result<()> {
+        write!(self.out, "{}\"{name}\":[", std::mem::replace(&mut self.before_list, ",\n"))?;
+        let mut line = Vec::new();
+        for (index, record) in records.enumerate() {
+            line.clear();
+            line.extend_from_slice(if index == 0 { b"\n{" } else { b",\n{" });
+            for (key, field) in keys.iter().zip(record) {
+                json::append_text(&mut line, key);
+                line.push(b':');
+                field.append_json(&mut line);
+                line.push(b',');
+            }
+            line.pop();
+            line.push(b'}');
+            self.out.write_all(&line)?;
+        }
+        write!(self.out, "]")
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        writeln!(self.out, "}}")
+    }
+}
+
+pub fn or_dash(cell: &Option<impl Display>) -> &dyn Display {
+    cell.as_ref().map_or(&"-", |cell| cell)
+}

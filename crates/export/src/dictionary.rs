@@ -1,0 +1,52 @@
+//! Numbers for distinct texts, with no allocation for each.
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use std::hash::BuildHasher;
+
+#[derive(Default)]
+pub struct Dictionary {
+    text: String,
+    ends: Vec<usize>,
+    /// Each number with its text's hash.
+    table: HashTable<(u32, u32)>,
+    hasher: RandomState,
+}
+
+impl Dictionary {
+    /// Numbers count from 0, so a text is new if its number is the length before the call.
+    #[inline]
+    pub fn number(&mut self, text: &str) -> u32 {
+        let hash = self.hasher.hash_one(text) as u32;
+        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        if let Some(known) = self.table.find(widen(hash), |known| self.get(known.0) == text) {
+            return known.0;
+        }
+        let number = self.ends.len() as u32;
+        self.text.push_str(text);
+        self.ends.push(self.text.len());
+        self.table.insert_unique(widen(hash), (number, hash), |known| widen(known.1));
+        number
+    }
+
+    #[inline]
+    pub fn get(&self, number: u32) -> &str {
+        let start = number.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        &self.text[start..self.ends[number as usize]]
+    }
+
+    pub fn len(&self) -> u32 {
+        self.ends.len() as u32
+    }
+
+    /// The length of all the texts together.
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
+        self.table.clear();
+    }
+}

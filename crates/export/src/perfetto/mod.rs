@@ -1,0 +1,146 @@
+//! Perfetto's protobuf trace, with track events.
+
+mod arguments;
+mod counters;
+mod fields;
+mod packets;
+mod tracks;
+mod wire;
+
+use crate::pipeline::{self, Batcher};
+use crate::{Progress, pids};
+use counters::Counters;
+use fields::{event, process, track};
+use nvtxide_reader::{Event, Findings, Kind, Name, Process, Trace};
+use packets::Packets;
+use std::fs::File;
+use std::io::Write;
+use std::sync::atomic::{AtomicU64, Ordering};
+use tracks::AllTracks;
+
+pub fn write(trace: &Trace, mut out: &File, progress: Progress<'_>) -> anyhow::Result<Findings> {
+    let next_id = AtomicU64::new(trace.processes().len() as u64 + 1);
+    let shared = Shared { pids: pids::distinct(trace), next_id };
+    out.write_all(&describe_processes(trace, &shared))?;
+    let new_sequence = || Sequence {
+        shared: &shared,
+        packets: Packets::new(shared.new_id()),
+        tracks: AllTracks::default(),
+        counters: Counters::default(),
+    };
+    pipeline::write_bytes(trace, progress, new_sequence, out)
+}
+
+struct Shared {
+    pids: Vec<u32>,
+    next_id: AtomicU64,
+}
+
+impl Shared {
+    /// For a track or a sequence.
+    fn new_id(&self) -> u64 {
+        self.next_id.fetch_add(1, Ordering::Relaxed)
+    }
+}
+
+fn process_track(process: &Process) -> u64 {
+    process.index as u64 + 1
+}
+
+fn describe_processes(trace: &Trace, shared: &Shared) -> Vec<u8> {
+    let spans_hosts = trace.processes().windows(2).any(|pair| pair[0].host != pair[1].host);
+    let mut packets = Packets::new(shared.new_id());
+    for (process, &pid) in trace.processes().iter().zip(&shared.pids) {
+        let details = [
+            process.rank.map(|rank| format!("rank {rank}")),
+            spans_hosts.then(|| process.host.clone()),
+            (pid != process.pid).then(|| format!("pid {}", process.pid)),
+        ];
+        let name = match Vec::from_iter(details.into_iter().flatten()).join(", ").as_str() {
+            "" => process.command.clone(),
+            details => format!("{} ({details})", process.command),
+        };
+        packets.track(process_track(process), |out| {
+            out.message(track::PROCESS, |out| {
+                out.uint(process::PID, pid.into());
+                out.text(process::NAME, &name);
+            });
+        });
+    }
+    packets.out.0
+}
+
+struct Sequence<'a> {
+    shared: &'a Shared,
+    packets: Packets,
+    tracks: AllTracks,
+    counters: Counters,
+}
+
+/// Such a range is announced after its children, so it cannot share their track.
+fn lacks_beginning(range: &Event<'_>) -> bool {
+    range.cut && range.name.as_str() == Name::UNKNOWN
+}
+
+#[inline(always)]
+fn open(packets: &mut Packets, kind: u64, track: u64, event: &Event<'_>) {
+    let name = packets.name_id(event.name.as_str());
+    packets.event(kind, track, event.start_ns, |out| {
+        out.uint(event::NAME_ID, name);
+        arguments::attributes(out, event);
+    });
+}
+
+impl Batcher for Sequence<'_> {
+    type Batch = Vec<u8>;
+
+    /// Where times are equal Perfetto goes by the order in the file, so a parent must come first.
+    fn begin(&mut self, range: &Event<'_>) {
+        if !lacks_beginning(range) {
+            let tracks = self.tracks.of(range, &mut self.packets, self.shared);
+            let track = tracks.nested(range, &mut self.packets, self.shared);
+            tracks.pushed.push(range.payload.cloned());
+            open(&mut self.packets, event::TYPE_BEGIN, track, range);
+        }
+    }
+
+    fn add(&mut self, event: &Event<'_>) {
+        let Self { shared, packets, tracks, counters } = self;
+        if event.kind == Kind::Counter {
+            return counters.add(packets, event);
+        }
+        let tracks = tracks.of(event, packets, shared);
+        let (track, late_payload) = match event.kind {
+            Kind::PushPop if !lacks_beginning(event) => {
+                let pushed = tracks.pushed.pop().flatten();
+                let changed = event.payload.filter(|&payload| Some(payload) != pushed.as_ref());
+                (tracks.nested(event, packets, shared), changed)
+            }
+            Kind::PushPop | Kind::StartEnd => {
+                let lane = tracks.lane(event, packets, shared);
+                open(packets, event::TYPE_BEGIN, lane, event);
+                (lane, None)
+            }
+            Kind::Mark | Kind::Counter => {
+                let track = tracks.nested(event, packets, shared);
+                return open(packets, event::TYPE_INSTANT, track, event);
+            }
+        };
+        if let Some(end_ns) = event.end_ns {
+            packets.event(event::TYPE_END, track, end_ns, |out| {
+                arguments::ending(out, event);
+                if let Some(payload) = late_payload {
+                    arguments::payload(out, payload);
+                }
+            });
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.packets.out.0.len() >= pipeline::FULL_BYTES
+    }
+
+    fn take(&mut self) -> Vec<u8> {
+        std::mem::replace(&mut self.packets.out.0, pipeline::byte_buffer())
+    }
+}

@@ -32,7 +32,6 @@ pub struct nvtxideTable {
 pub struct nvtxideClient {
     pub useEnvironment: u8,
     pub usePreinjected: u8,
-    pub useStatic: u8,
     pub staticCore: NvtxInitializeInjectionNvtxFunc_t,
     pub staticExtension: NvtxExtInitializeInjectionFunc_t,
 }
@@ -40,7 +39,7 @@ pub struct nvtxideClient {
 impl nvtxideClient {
     /// Equal for clients that would find the same tools.
     pub fn key(&self) -> impl Eq {
-        let switches = [self.useEnvironment, self.usePreinjected, self.useStatic];
+        let switches = [self.useEnvironment, self.usePreinjected];
         (switches, self.staticCore.map(|f| f as usize), self.staticExtension.map(|f| f as usize))
     }
 }

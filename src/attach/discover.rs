@@ -35,7 +35,6 @@ pub fn default_client() -> nvtxideClient {
     nvtxideClient {
         useEnvironment: 1,
         usePreinjected: 0,
-        useStatic: 1,
         staticCore: tool.core,
         staticExtension: tool.extension,
     }
@@ -104,10 +103,8 @@ impl Found {
         }
         let name = if entries == [None; 2] { "the static tool" } else { "the pre-injected tool" };
         let mut tool = Tool::at(name.into(), Origin::Linked, entries);
-        if client.useStatic != 0 {
-            tool.core = tool.core.or(client.staticCore);
-            tool.extension = tool.extension.or(client.staticExtension);
-        }
+        tool.core = tool.core.or(client.staticCore);
+        tool.extension = tool.extension.or(client.staticExtension);
         if tool.entries() != [None; 2] {
             tool.entries().into_iter().flatten().for_each(loader::pin);
             self.add(tool);

@@ -1,0 +1,81 @@
+//! Writes the C headers in `include/`. Each is a template in which directives, lines such as
+//! `@types base`, stand for what derives from the Rust source.
+
+#[path = "../../../src/abi/mod.rs"]
+mod abi;
+mod bindgen;
+mod functions;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const PREAMBLE: &str = "\
+/* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+ * Generated with cbindgen by `make headers`: edit src/abi or crates/headergen/templates. */
+
+#ifdef NVTX_AS_SYSTEM_HEADER
+#pragma GCC system_header
+#endif
+
+";
+
+fn repo(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+fn expand(line: &str) -> String {
+    let Some(directive) = line.strip_prefix('@') else { return format!("{line}\n") };
+    let (name, argument) = directive.split_once(' ').unwrap_or((directive, ""));
+    let selected = || functions::select(argument);
+    match name {
+        "begin_c" => "#ifdef __cplusplus\nextern \"C\" {\n#endif\n".into(),
+        "end_c" => "#ifdef __cplusplus\n}\n#endif\n".into(),
+        "define" => argument.split(' ').map(|guard| format!("#define {guard}\n")).collect(),
+        "types" => {
+            bindgen::to_c(&fs::read_to_string(repo(&format!("src/abi/{argument}.rs"))).unwrap())
+        }
+        "prototypes" => functions::prototypes(&selected()),
+        "definitions" => functions::definitions(&selected()),
+        "callback_types" => functions::callback_types(&selected()),
+        "fake_callback_types" => functions::fake_callback_types(&selected()),
+        "callback_ids" => functions::callback_ids(&selected()),
+        "generic_names" => functions::generic_names(&selected()),
+        "slot_names" => functions::slot_names(&selected()),
+        "module_numbers" => functions::module_numbers(),
+        _ => panic!("unknown directive: {line}"),
+    }
+}
+
+/// Each header's place below `include/`, and its text.
+fn headers() -> Vec<(PathBuf, String)> {
+    let templates = repo("crates/headergen/templates");
+    let mut headers = Vec::new();
+    for folder in ["", "nvtx3", "nvtx3/nvtxDetail"] {
+        for entry in fs::read_dir(templates.join(folder)).unwrap() {
+            let template = entry.unwrap().path();
+            if template.is_file() {
+                let body: String =
+                    fs::read_to_string(&template).unwrap().lines().map(expand).collect();
+                let place = repo("include").join(folder).join(template.file_stem().unwrap());
+                headers.push((place, format!("{PREAMBLE}{body}")));
+            }
+        }
+    }
+    headers
+}
+
+fn main() {
+    for (path, text) in headers() {
+        fs::write(path, text).unwrap();
+    }
+}
+
+#[test]
+fn the_committed_headers_match_the_source() {
+    let headers = headers();
+    assert!(headers.iter().any(|(path, _)| path.ends_with("nvtx3/nvToolsExt.h")));
+    for (path, text) in headers {
+        let committed = fs::read_to_string(&path).unwrap_or_default();
+        assert!(committed == text, "{} has drifted: run `make headers`", path.display());
+    }
+}

@@ -1,0 +1,41 @@
+/* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+ * Generated with cbindgen by `make headers`: edit src/abi or crates/headergen/templates. */
+
+#ifdef NVTX_AS_SYSTEM_HEADER
+#pragma GCC system_header
+#endif
+
+/* The NVTX 2 path of this header. NVTX 3 has all of NVTX 2's functions, so both paths can be used
+ * in one file. */
+
+#include "nvtx3/nvToolsExt.h"
+
+#ifndef NVTX_INITIALIZATION_ATTRIB_STRUCT_SIZE
+#define NVTX_INITIALIZATION_ATTRIB_STRUCT_SIZE \
+    NVTX_STATIC_CAST(uint16_t, sizeof(nvtxInitializationAttributes_t))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum nvtxInitializationMode_t {
+    NVTX_INITIALIZATION_MODE_UNKNOWN = 0,
+    NVTX_INITIALIZATION_MODE_CALLBACK_V1 = 1,
+    NVTX_INITIALIZATION_MODE_CALLBACK_V2 = 2,
+    NVTX_INITIALIZATION_MODE_SIZE = 3
+} nvtxInitializationMode_t;
+
+typedef struct nvtxInitializationAttributes_v2 {
+    uint16_t version;
+    uint16_t size;
+    uint32_t mode;
+    void (*fnptr)(void);
+} nvtxInitializationAttributes_v2;
+
+typedef struct nvtxInitializationAttributes_v2 nvtxInitializationAttributes_t;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,127 @@
+/* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+ * Generated with cbindgen by `make headers`: edit src/abi or crates/headergen/templates. */
+
+#ifdef NVTX_AS_SYSTEM_HEADER
+#pragma GCC system_header
+#endif
+
+/* Names for objects of the CUDA runtime API. */
+
+#include "nvToolsExt.h"
+#include "cuda.h"
+#include "driver_types.h"
+
+/* The guards are those of NVIDIA's header, so that either may come first. */
+#ifndef NVTOOLSEXT_CUDART_V3
+#define NVTOOLSEXT_CUDART_V3
+#define NVTOOLSEXT_CUDART_H_
+
+#ifndef NVTX_NO_IMPL
+#include "nvtxDetail/nvtxideBinding.h"
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define NVTX_RESOURCE_CLASS_CUDART 5
+
+/**
+ * Objects of the CUDA runtime API, as resource types.
+ */
+typedef enum nvtxResourceCUDARTType_t {
+    NVTX_RESOURCE_TYPE_CUDART_DEVICE = 327680,
+    NVTX_RESOURCE_TYPE_CUDART_STREAM = 327681,
+    NVTX_RESOURCE_TYPE_CUDART_EVENT = 327682
+} nvtxResourceCUDARTType_t;
+
+/**
+ * Names a CUDA runtime device.
+ */
+NVTX_DECLSPEC void nvtxNameCudaDeviceA(int device, const char *name);
+
+/**
+ * `nvtxNameCudaDeviceA` for a wide string.
+ */
+NVTX_DECLSPEC void nvtxNameCudaDeviceW(int device, const wchar_t *name);
+
+/**
+ * Names a CUDA runtime stream.
+ */
+NVTX_DECLSPEC void nvtxNameCudaStreamA(cudaStream_t stream, const char *name);
+
+/**
+ * `nvtxNameCudaStreamA` for a wide string.
+ */
+NVTX_DECLSPEC void nvtxNameCudaStreamW(cudaStream_t stream, const wchar_t *name);
+
+/**
+ * Names a CUDA runtime event.
+ */
+NVTX_DECLSPEC void nvtxNameCudaEventA(cudaEvent_t event, const char *name);
+
+/**
+ * `nvtxNameCudaEventA` for a wide string.
+ */
+NVTX_DECLSPEC void nvtxNameCudaEventW(cudaEvent_t event, const wchar_t *name);
+
+#ifdef UNICODE
+#define nvtxNameCudaDevice nvtxNameCudaDeviceW
+#define nvtxNameCudaStream nvtxNameCudaStreamW
+#define nvtxNameCudaEvent nvtxNameCudaEventW
+#else
+#define nvtxNameCudaDevice nvtxNameCudaDeviceA
+#define nvtxNameCudaStream nvtxNameCudaStreamA
+#define nvtxNameCudaEvent nvtxNameCudaEventA
+#endif
+
+#ifndef NVTX_NO_IMPL
+typedef void (*nvtxNameCudaDeviceA_impl_fntype)(int device, const char *name);
+typedef void (*nvtxNameCudaDeviceW_impl_fntype)(int device, const wchar_t *name);
+typedef void (*nvtxNameCudaStreamA_impl_fntype)(cudaStream_t stream, const char *name);
+typedef void (*nvtxNameCudaStreamW_impl_fntype)(cudaStream_t stream, const wchar_t *name);
+typedef void (*nvtxNameCudaEventA_impl_fntype)(cudaEvent_t event, const char *name);
+typedef void (*nvtxNameCudaEventW_impl_fntype)(cudaEvent_t event, const wchar_t *name);
+
+NVTX_DECLSPEC void nvtxNameCudaDeviceA(int device, const char *name) {
+    (void)device;
+    (void)name;
+    NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 1, nvtxNameCudaDeviceA_impl_fntype, (device, name))
+}
+
+NVTX_DECLSPEC void nvtxNameCudaDeviceW(int device, const wchar_t *name) {
+    (void)device;
+    (void)name;
+    NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 2, nvtxNameCudaDeviceW_impl_fntype, (device, name))
+}
+
+NVTX_DECLSPEC void nvtxNameCudaStreamA(cudaStream_t stream, const char *name) {
+    (void)stream;
+    (void)name;
+    NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 3, nvtxNameCudaStreamA_impl_fntype, (stream, name))
+}
+
+NVTX_DECLSPEC void nvtxNameCudaStreamW(cudaStream_t stream, const wchar_t *name) {
+    (void)stream;
+    (void)name;
+    NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 4, nvtxNameCudaStreamW_impl_fntype, (stream, name))
+}
+
+NVTX_DECLSPEC void nvtxNameCudaEventA(cudaEvent_t event, const char *name) {
+    (void)event;
+    (void)name;
+    NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 5, nvtxNameCudaEventA_impl_fntype, (event, name))
+}
+
+NVTX_DECLSPEC void nvtxNameCudaEventW(cudaEvent_t event, const wchar_t *name) {
+    (void)event;
+    (void)name;
+    NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 6, nvtxNameCudaEventW_impl_fntype, (event, name))
+}
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,39 @@
+/* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+ * Generated with cbindgen by `make headers`: edit src/abi or crates/headergen/templates. */
+
+#ifdef NVTX_AS_SYSTEM_HEADER
+#pragma GCC system_header
+#endif
+
+/* Semantics that give the scope of a payload entry. */
+
+#include "nvToolsExtPayload.h"
+
+#ifndef NVTX_SEMANTIC_ID_SCOPE_V1
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * The `semanticId` and `version` of the struct below.
+ */
+#define NVTX_SEMANTIC_ID_SCOPE_V1 1
+
+#define NVTX_SCOPE_SEMANTIC_VERSION 1
+
+/**
+ * Says where the value of an entry comes from.
+ */
+typedef struct nvtxSemanticsScope_v1 {
+    nvtxSemanticsHeader_t header;
+    uint64_t scopeId;
+} nvtxSemanticsScope_v1;
+
+typedef struct nvtxSemanticsScope_v1 nvtxSemanticsScope_t;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,74 @@
+/* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+ * Generated with cbindgen by `make headers`: edit src/abi or crates/headergen/templates. */
+
+#ifdef NVTX_AS_SYSTEM_HEADER
+#pragma GCC system_header
+#endif
+
+/* Where this program allows tools to come from, and the tool that is linked into it. */
+
+#ifndef NVTX_SUPPORT_ENV_VARS
+#define NVTX_SUPPORT_ENV_VARS 1
+#endif
+#ifndef NVTX_SUPPORT_DYNAMIC_INJECTION_LIBRARY
+#define NVTX_SUPPORT_DYNAMIC_INJECTION_LIBRARY 1
+#endif
+#ifndef NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY
+#define NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY 0
+#endif
+#ifndef NVTX_SUPPORT_STATIC_INJECTION_LIBRARY
+#define NVTX_SUPPORT_STATIC_INJECTION_LIBRARY 1
+#endif
+
+#ifndef NVTX_DISABLE
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if NVTX_SUPPORT_STATIC_INJECTION_LIBRARY
+#ifdef NVTX_STATIC_INJECTION_IMPL
+/* This file is the tool, and defines one of the two or both. */
+extern NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
+extern NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
+static NvtxInitializeInjectionNvtxFunc_t nvtxideStaticCore
+    __attribute__((weakref("InitializeInjectionNvtx2_fnptr"), unused));
+static NvtxExtInitializeInjectionFunc_t nvtxideStaticExtension
+    __attribute__((weakref("InitializeInjectionNvtxExtension_fnptr"), unused));
+#define NVTXIDE_STATIC_CORE (&nvtxideStaticCore ? nvtxideStaticCore : NVTX_NULLPTR)
+#define NVTXIDE_STATIC_EXTENSION (&nvtxideStaticExtension ? nvtxideStaticExtension : NVTX_NULLPTR)
+#else
+/* NULL, unless a tool's own definition overrides it. An NVIDIA header may have defined either
+ * before this one, and the last line keeps one from doing so after. */
+#ifdef NVTXIDE_SUPPLIES_CORE
+extern NVTXIDE_PER_BINARY NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
+NVTXIDE_PER_BINARY NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
+#endif
+#ifndef NVTX_EXT_IMPL_H
+extern NVTXIDE_PER_BINARY NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
+NVTXIDE_PER_BINARY NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
+#endif
+#define NVTXIDE_STATIC_CORE InitializeInjectionNvtx2_fnptr
+#define NVTXIDE_STATIC_EXTENSION InitializeInjectionNvtxExtension_fnptr
+#define NVTX_STATIC_INJECTION_IMPL
+#endif
+
+#else
+#define NVTXIDE_STATIC_CORE NVTX_NULLPTR
+#define NVTXIDE_STATIC_EXTENSION NVTX_NULLPTR
+#endif
+
+NVTX_INLINE_STATIC nvtxideClient nvtxideDescribeClient(void) {
+    nvtxideClient client;
+    client.useEnvironment = NVTX_SUPPORT_ENV_VARS && NVTX_SUPPORT_DYNAMIC_INJECTION_LIBRARY;
+    client.usePreinjected = NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY;
+    client.staticCore = NVTXIDE_STATIC_CORE;
+    client.staticExtension = NVTXIDE_STATIC_EXTENSION;
+    return client;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,8 @@
+/* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+ * Generated with cbindgen by `make headers`: edit src/abi or crates/headergen/templates. */
+
+#ifdef NVTX_AS_SYSTEM_HEADER
+#pragma GCC system_header
+#endif
+
+/* The header-only include root differs from the linked one by a line at the end of this file. */

@@ -136,13 +136,18 @@ NVTX_INLINE_STATIC uint8_t nvtxideGate(unsigned module) {
     return __atomic_load_n(NVTX_STATIC_CAST(const uint8_t*, gates) + module, __ATOMIC_ACQUIRE);
 }
 
-NVTX_INLINE_STATIC __attribute__((cold)) int nvtxideBind(unsigned module) {
+/* `inline` keeps this out of files that call nothing, even at -O0; `noinline` keeps it out of
+ * their functions. gcc warns about the pair. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes"
+NVTX_INLINE_STATIC __attribute__((cold, noinline)) int nvtxideBind(unsigned module) {
     const nvtxideClient client = nvtxideDescribeClient();
     const void* table = nvtxideResolve(module, &client);
     if (table)
         __atomic_store_n(&nvtxideBound, table, __ATOMIC_RELEASE);
     return table && nvtxideGate(module) != NVTXIDE_GATE_IDLE;
 }
+#pragma GCC diagnostic pop
 
 NVTX_INLINE_STATIC int nvtxideIsLive(unsigned module) {
     const uint8_t gate = nvtxideGate(module);

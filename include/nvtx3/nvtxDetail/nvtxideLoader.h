@@ -209,7 +209,8 @@ NVTXIDE_COLD const void* nvtxideResolve(unsigned module, const nvtxideClient* cl
     if (nvtxideLock()) {
         if (!nvtxideLoader.gates)
             nvtxideAttachCore(client);
-        if (nvtxideLoader.tool && nvtxideLoader.tool->table.gates[module] == NVTXIDE_GATE_UNKNOWN)
+        if (nvtxideLoader.tool && module >= NVTXIDE_MODULE_MEM &&
+            nvtxideLoader.tool->table.gates[module] == NVTXIDE_GATE_UNKNOWN)
             nvtxideAttachExtension(nvtxideLoader.tool, module);
         __atomic_store_n(&nvtxideLoader.owner, 0, __ATOMIC_RELEASE);
     }

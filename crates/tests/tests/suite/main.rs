@@ -1,1 +1,2 @@
 //! The end-to-end suite. It tests the tree that `make` installs into `build/prefix`.
+mod c_api;

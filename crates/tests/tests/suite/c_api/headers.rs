@@ -1,0 +1,83 @@
+//! The C headers compile everywhere, and obey NVTX's switches.
+
+use nvtxide_tests::*;
+use std::path::Path;
+
+fn all_headers(nvtx: Nvtx) -> Build {
+    Build::new("tests-c/all_headers.c", nvtx).with_cuda()
+}
+
+fn symbols(object: &Path) -> String {
+    command("nm").arg(object).succeed().stdout
+}
+
+fn compiles_strictly(compiler: Compiler) {
+    let c = ["c90", "c99", "c11", "c17"].map(|standard| ("c", standard));
+    let cpp = ["c++98", "c++11", "c++14", "c++17", "c++20"].map(|standard| ("c++", standard));
+    for (language, standard) in c.into_iter().chain(cpp) {
+        for mode in ["-DLINKED", "-DNVTXIDE_HEADER_ONLY", "-DNVTX_NO_IMPL", "-DNVTX_DISABLE"] {
+            let mut compile = compiler.command(false);
+            compile.args(["-x", language, &format!("-std={standard}"), mode, "-DCALL"]);
+            compile.args(all_headers(Nvtx::Unlinked).command().get_args());
+            compile.args(["-fsyntax-only", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wundef"]);
+            compile.arg(if language == "c" { "-Wmissing-prototypes" } else { "-Wold-style-cast" });
+            compile.quietly();
+        }
+    }
+}
+
+#[test]
+fn gcc_gives_no_warning_in_any_standard() {
+    compiles_strictly(Compiler::Gcc);
+}
+
+#[test]
+fn clang_gives_no_warning_in_any_standard() {
+    compiles_strictly(Compiler::Clang);
+}
+
+#[test]
+fn each_header_stands_alone() {
+    for folder in ["include", "include/nvtx3"] {
+        let headers = std::fs::read_dir(prefix(folder)).unwrap().map(|entry| entry.unwrap().path());
+        for header in headers.filter(|path| path.extension() == Some("h".as_ref())) {
+            Build::new(header, Nvtx::Unlinked).with_cuda().command().arg("-fsyntax-only").quietly();
+        }
+    }
+}
+
+#[test]
+fn disabled_calls_leave_no_symbol() {
+    let out = scratch();
+    for compiler in Compiler::BOTH {
+        for level in ["-O0", "-O2"] {
+            let build = all_headers(Nvtx::Unlinked).compiler(compiler);
+            let object = build.args(["-DNVTX_DISABLE", "-DCALL", level]).object(&out);
+            let symbols = symbols(&object);
+            let names: Vec<_> = symbols.lines().filter(|line| !line.contains(".L")).collect();
+            assert!(matches!(names[..], [only] if only.ends_with("T use")), "{symbols}");
+        }
+    }
+}
+
+#[test]
+fn including_needs_no_library_but_calling_does() {
+    let out = scratch();
+    for compiler in Compiler::BOTH {
+        let link = |switch| {
+            let mut link = all_headers(Nvtx::Unlinked).compiler(compiler).command();
+            link.args(["-O0", "-shared", "-fPIC", "-Wl,--no-undefined", switch, "-o"]);
+            link.arg(out.path().join("headers.so")).finish()
+        };
+        assert!(link("-DNOTHING").status.success());
+        assert!(link("-DCALL").stderr.contains("undefined reference to `nvtxideResolve'"));
+    }
+}
+
+#[test]
+fn no_impl_gives_plain_declarations() {
+    let out = scratch();
+    let object = all_headers(Nvtx::Unlinked).args(["-DNVTX_NO_IMPL", "-DCALL"]).object(&out);
+    let symbols = symbols(&object);
+    assert!(symbols.contains("U nvtxRangePushA") && !symbols.contains("nvtxide"), "{symbols}");
+}

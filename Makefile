@@ -2,13 +2,22 @@ PREFIX ?= /opt/nvtxide
 CARGO ?= cargo
 export CARGO
 
-.PHONY: all install test headers clean
+.PHONY: all install dist test headers clean
 
 all:
+	scripts/build-tree.sh build/prefix
+	@touch build/up-to-date
+
+# After `make`, installing runs no cargo, which root may not have.
+build/up-to-date: Cargo.toml Cargo.lock $(shell find cmake crates include scripts src -type f)
+	$(MAKE) all
+
+install: export PREFIX := $(PREFIX)
+install: build/up-to-date
 	scripts/install.sh build/prefix
 
-install:
-	scripts/install.sh "$(DESTDIR)$(PREFIX)"
+dist:
+	scripts/dist.sh dist
 
 test: all
 	scripts/fetch-deps.sh

@@ -1,36 +1,29 @@
 #!/usr/bin/env bash
 # Builds the libraries into a folder.
-# usage: build-library.sh FOLDER
-# Honours CARGO, CARGO_TARGET_DIR, CARGO_BUILD_TARGET and CC.
-set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd)
-mkdir -p "$1"
-out=$(cd "$1" && pwd)
-read -ra cc <<<"${CC:-cc}"
-target_dir=${CARGO_TARGET_DIR:-$root/target}
-built=$target_dir/${CARGO_BUILD_TARGET:-}/library
+# usage: build-library.sh FOLDER [--no-symlinks]
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+out=$work/lib
+mkdir "$out"
 soname=libnvtxide.so.1
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
 binutil() { "$("${cc[@]}" -print-prog-name="$1")" "${@:2}"; }
 
 # nodelete: tools and thread destructors keep pointers into the library after a dlclose.
-"${CARGO:-cargo}" rustc --manifest-path "$root/Cargo.toml" --target-dir "$target_dir" --locked \
-    --package nvtxide --lib --profile library -- \
-    -C "link-arg=-Wl,-soname,$soname" -C link-arg=-Wl,-z,nodelete
-install -m 755 "$built/libnvtxide.so" "$out/$soname"
-ln -sfn "$soname" "$out/libnvtxide.so"
+compile --package nvtxide --lib --profile library -- "-Wl,-soname,$soname" -Wl,-z,nodelete
+install -m 755 "$built/library/libnvtxide.so" "$out/$soname"
 
 # Only the shared library can be a tool. A static tool defines the same entry points, too.
 binutil nm -D --defined-only "$out/$soname" | awk '$3 ~ /^nvtx/ && $3 != "nvtxide_shared_library" { print $3 }' >"$work/exports"
 
-# One object whose only globals are the exports, so that it links beside other Rust archives.
+# One object whose only globals are the exports, so that it links beside other Rust archives. A
+# hidden reference to each hides its definition, so that a user's library does not export it.
+sed 's/.*/extern char & __attribute__((visibility("hidden"))); void* const uses_& = \&&;/' "$work/exports" >"$work/hide.c"
+"${cc[@]}" -c -fPIC -fdata-sections "$work/hide.c" -o "$work/hide.o"
 mapfile -t roots < <(sed 's/^/--undefined=/' "$work/exports")
-binutil ld -r --gc-sections --force-group-allocation "${roots[@]}" "$built/libnvtxide.a" -o "$work/nvtxide.o"
+binutil ld -r --gc-sections --force-group-allocation "${roots[@]}" "$work/hide.o" "$built/library/libnvtxide.a" -o "$work/nvtxide.o"
 binutil objcopy --keep-global-symbols="$work/exports" --strip-debug \
     --remove-section=.llvmbc --remove-section=.llvmcmd "$work/nvtxide.o"
-rm -f "$out/libnvtxide.a"
 binutil ar crsD "$out/libnvtxide.a" "$work/nvtxide.o"
 
 # Each of NVIDIA's names is an ELF filter: it gives the linker and the loader the symbol version
@@ -42,9 +35,22 @@ binutil ar crsD "$out/libnvtxide.a" "$work/nvtxide.o"
         echo "extern char $name __attribute__((weak)); void* const uses_$name = &$name;"
     done
 } >"$work/filter.c"
-for name in libnvToolsExt libnvtx3interop; do
-    echo "$name.so.1 { global: nvtx*; local: *; };" >"$work/versions"
-    "${cc[@]}" -shared -fPIC -nostdlib -Os -s "$work/filter.c" -o "$out/$name.so.1" \
-        "-Wl,-soname,$name.so.1,-F,$soname,-rpath,\$ORIGIN,-z,nodelete,--version-script,$work/versions"
-    ln -sfn "$name.so.1" "$out/$name.so"
-done
+"${cc[@]}" -c -fPIC -Os "$work/filter.c" -o "$work/filter.o"
+
+# filter NAME [SYMBOL_VERSION]
+filter() {
+    echo "${2:-} { global: nvtx*; local: *; };" >"$work/versions"
+    "${cc[@]}" -shared -nostdlib -s "$work/filter.o" -o "$out/$1" \
+        "-Wl,-soname,$1,-F,$soname,-rpath,\$ORIGIN,-z,nodelete" -Xlinker "--version-script=$work/versions"
+}
+for name in libnvToolsExt libnvtx3interop; do filter "$name.so.1" "$name.so.1"; done
+
+if [ "${2:-}" = --no-symlinks ]; then
+    # A copy of the library would be a second state. A filter has none.
+    filter libnvtxide.so
+    for name in libnvToolsExt libnvtx3interop; do cp "$out/$name.so.1" "$out/$name.so"; done
+else
+    for name in libnvtxide libnvToolsExt libnvtx3interop; do ln -s "$name.so.1" "$out/$name.so"; done
+fi
+
+publish "$out" "$1"

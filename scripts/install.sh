@@ -1,17 +1,11 @@
 #!/usr/bin/env bash
-# Builds everything and installs the tree into a folder.
-# usage: install.sh FOLDER
-set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd)
-tree=$1
+# Copies a built tree to $DESTDIR$PREFIX. It needs no Rust.
+# usage: install.sh TREE
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
 
-"$root/scripts/build-library.sh" "$tree/lib"
-
-header_only=$tree/share/nvtxide/header-only
-mkdir -p "$tree/include" "$header_only"
-cp -R "$root/include/." "$tree/include"
-cp -R "$root"/include/nvtx3 "$root"/include/nvToolsExt*.h "$header_only"
-echo '#define NVTXIDE_HEADER_ONLY 1' >>"$header_only/nvtx3/nvtxDetail/nvtxideMode.h"
-
-"${CARGO:-cargo}" build --manifest-path "$root/Cargo.toml" --locked --release --package nvtxide-cli
-install -D -m 755 "${CARGO_TARGET_DIR:-$root/target}/${CARGO_BUILD_TARGET:-}/release/nvtxide" "$tree/bin/nvtxide"
+# Not every shell expands the tilde in `make install PREFIX=~/nvtxide`.
+destination=${DESTDIR:-}${PREFIX/#\~\//~/}
+[ -n "$destination" ] || die "PREFIX is empty."
+publish "$1" "$destination"
+echo "Installed nvtxide $version in $destination"

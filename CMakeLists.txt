@@ -1,0 +1,3 @@
+cmake_minimum_required(VERSION 3.18...4.0)
+project(nvtxide LANGUAGES C)
+include(cmake/vendored.cmake)

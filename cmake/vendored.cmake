@@ -1,0 +1,93 @@
+# Builds the library inside another project's build, with the scripts that `make` uses.
+
+# As with NVIDIA's project, the first NVTX of a build serves all of it.
+if(TARGET nvtx3-c)
+  return()
+endif()
+
+get_filename_component(source "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+set(tree "${CMAKE_CURRENT_BINARY_DIR}/tree")
+
+option(NVTX3_INSTALL "Install the package nvtx3 along with the enclosing project" OFF)
+find_program(NVTXIDE_CARGO cargo DOC "The cargo that builds nvtxide" NO_CMAKE_FIND_ROOT_PATH)
+set(NVTXIDE_CARGO_TARGET_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
+set(rust_target "")
+if(CMAKE_CROSSCOMPILING)
+  set(rust_target "${CMAKE_SYSTEM_PROCESSOR}-unknown-linux-gnu")
+endif()
+set(NVTXIDE_RUST_TARGET "${rust_target}" CACHE STRING "Rust's name for the platform of a cross build")
+
+set(environment "CARGO_TARGET_DIR=${NVTXIDE_CARGO_TARGET_DIR}")
+if(NVTXIDE_CARGO)
+  list(APPEND environment "CARGO=${NVTXIDE_CARGO}")
+endif()
+if(NVTXIDE_RUST_TARGET)
+  list(APPEND environment "CARGO_BUILD_TARGET=${NVTXIDE_RUST_TARGET}")
+endif()
+# The scripts pass gcc's options, which vendors' compilers and compiler wrappers may not take.
+if(NOT CMAKE_C_COMPILER_ID MATCHES "^(GNU|Clang)$")
+  list(APPEND environment "CC=cc")
+elseif(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  list(APPEND environment "CC=${CMAKE_C_COMPILER} --target=${CMAKE_C_COMPILER_TARGET}")
+else()
+  list(APPEND environment "CC=${CMAKE_C_COMPILER}${CMAKE_C_COMPILER_ARG1}")
+endif()
+set(run "${CMAKE_COMMAND}" -E env ${environment} bash)
+
+function(nvtxide_run_now script)
+  execute_process(COMMAND ${run} "${source}/scripts/${script}" ${ARGN} RESULT_VARIABLE failed ERROR_VARIABLE reason)
+  if(failed)
+    message(FATAL_ERROR "${reason}")
+  endif()
+endfunction()
+nvtxide_run_now(check-rust.sh)
+nvtxide_run_now(build-headers.sh "${tree}")
+file(GLOB_RECURSE copied "${source}/include/*" "${source}/cmake/*")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${copied})
+
+file(GLOB_RECURSE inputs "${source}/src/*" "${source}/crates/*.rs" "${source}/scripts/*.sh")
+set(object "${CMAKE_CURRENT_BINARY_DIR}/nvtxide.o")
+add_custom_command(
+  OUTPUT "${object}"
+  BYPRODUCTS "${tree}/lib/libnvtxide.so.1"
+  COMMAND ${run} "${source}/scripts/build-library.sh" "${tree}/lib"
+  COMMAND "${CMAKE_AR}" x "${tree}/lib/libnvtxide.a"
+  DEPENDS ${inputs} "${source}/Cargo.toml" "${source}/Cargo.lock"
+  COMMENT "Building nvtxide with cargo"
+  VERBATIM)
+
+# A library of this build and not an imported one, so that projects can install and export it.
+add_library(nvtx3-c STATIC "${object}")
+set_target_properties(nvtx3-c PROPERTIES OUTPUT_NAME nvtxide LINKER_LANGUAGE C)
+target_link_libraries(nvtx3-c INTERFACE -lpthread -ldl)
+add_library(nvtx3-cpp INTERFACE)
+target_link_libraries(nvtx3-cpp INTERFACE nvtx3-c)
+add_library(nvtx3::nvtx3-c ALIAS nvtx3-c)
+add_library(nvtx3::nvtx3-cpp ALIAS nvtx3-cpp)
+
+if(NOT TARGET nvtxide::static)
+  add_library(nvtxide::static ALIAS nvtx3-c)
+  include("${tree}/lib/cmake/nvtxide/nvtxide-config.cmake")
+  add_dependencies(nvtxide::shared nvtx3-c)
+endif()
+
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  install(DIRECTORY "${tree}/" DESTINATION . USE_SOURCE_PERMISSIONS)
+elseif(NVTX3_INSTALL)
+  include(GNUInstallDirs)
+  set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/nvtx3")
+  set(package_files "${tree}/lib/cmake/nvtx3/nvtx3-config.cmake" "${tree}/lib/cmake/nvtx3/nvtx3-config-version.cmake")
+  install(DIRECTORY "${source}/include/" TYPE INCLUDE)
+  install(TARGETS nvtx3-c nvtx3-cpp EXPORT nvtx3-targets)
+  install(EXPORT nvtx3-targets NAMESPACE nvtx3:: DESTINATION "${package_folder}")
+  install(FILES ${package_files} DESTINATION "${package_folder}")
+  # The build folder is a package too, for projects that export their own.
+  export(EXPORT nvtx3-targets NAMESPACE nvtx3:: FILE nvtx3-targets.cmake)
+  file(COPY ${package_files} DESTINATION "${CMAKE_CURRENT_BINARY_DIR}")
+endif()
+
+if(NOT CMAKE_INSTALL_INCLUDEDIR)
+  set(CMAKE_INSTALL_INCLUDEDIR include)
+endif()
+target_include_directories(nvtx3-c INTERFACE
+  "$<BUILD_INTERFACE:${source}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")

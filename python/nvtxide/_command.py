@@ -1,0 +1,18 @@
+"""The `nvtxide` command. The real one has to stay in the tree, where it finds the library."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+from . import prefix
+
+
+def main() -> None:
+    # A recorded program must not inherit what Python does as it starts: it ignores these signals,
+    # and may add LC_CTYPE to the environment.
+    for ignored in signal.SIGPIPE, signal.SIGXFSZ:
+        signal.signal(ignored, signal.SIG_DFL)
+    entries = (entry.partition(b"=") for entry in Path("/proc/self/environ").read_bytes().split(b"\0"))
+    environment = {name: value for name, _, value in entries if name}
+    os.execve(prefix() / "bin/nvtxide", ["nvtxide", *sys.argv[1:]], environment)

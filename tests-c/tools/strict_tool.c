@@ -11,7 +11,8 @@ static nvtxDomainHandle_t create_domain(const char* name) {
 }
 
 static nvtxRangeId_t start(nvtxDomainHandle_t domain, const nvtxEventAttributes_t* event) {
-    printf("start %s in %ld\n", event->message.ascii, (long)domain);
+    const int is_text = event->messageType == NVTX_MESSAGE_TYPE_ASCII;
+    printf("start %s in %ld\n", is_text ? event->message.ascii : "?", (long)domain);
     return (nvtxRangeId_t)-1;
 }
 

@@ -1,0 +1,101 @@
+//! Several tools at once. The measure: each hears exactly what it would hear alone.
+
+use nvtxide_tests::*;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn tagged(tag: u32, switches: &[&str]) -> PathBuf {
+    log_tool_with(&[&[format!("-DTAG={tag}").as_str()], switches].concat())
+}
+
+fn heard_by(tag: u32, output: &str) -> Vec<&str> {
+    output.lines().filter(|line| line.starts_with(&format!("{tag}: "))).collect()
+}
+
+/// A run with `injected` in `NVTX_INJECTION64_PATH` and `further` in `NVTXIDE_TOOLS`.
+fn with_tools(program: &Path, injected: &Path, further: &[&Path]) -> Command {
+    let mut run = command(program);
+    run.env("NVTX_INJECTION64_PATH", injected);
+    run.env("NVTXIDE_TOOLS", std::env::join_paths(further).unwrap());
+    run
+}
+
+fn each_hears_what_it_would_alone(source: &str) {
+    let out = scratch();
+    let build = |nvtx| Build::new(source, nvtx).with_cuda().arg("-O0").program(&out);
+    let (prebuilt, ours) = (build(Nvtx::Nvidia), prefix("lib/libnvtxide.so"));
+    let [one, two] = [1, 2].map(|tag| tagged(tag, &[]));
+    let alone = [&one, &two].map(|tool| with_tools(&prebuilt, tool, &[]).quietly());
+
+    for mut run in [
+        with_tools(&build(Nvtx::Shared), &one, &[&two]),
+        with_tools(&build(Nvtx::Static), &ours, &[&one, &two]),
+        with_tools(&prebuilt, &ours, &[&one, &two]),
+    ] {
+        let output = run.quietly();
+        for (tag, alone) in (1..).zip(&alone) {
+            assert!(heard_by(tag, alone).len() > 8);
+            assert_eq!(heard_by(tag, &output), heard_by(tag, alone), "{run:?}");
+        }
+    }
+}
+
+#[test]
+fn each_tool_gets_its_own_ids_in_every_call() {
+    each_hears_what_it_would_alone("tests-c/every_call.c");
+}
+
+#[test]
+fn each_tool_gets_its_own_ids_inside_payloads() {
+    each_hears_what_it_would_alone("tests-c/fanout_ids.c");
+}
+
+#[test]
+fn other_tools_faults_and_gaps_change_nothing() {
+    let out = scratch();
+    let program = Build::new("tests-c/every_call.c", Nvtx::Shared).with_cuda().program(&out);
+    let (full, refusing) = (tagged(1, &[]), log_tool_with(&["-DREFUSE"]));
+    let partial = Build::new("tests-c/tools/strict_tool.c", Nvtx::Unlinked)
+        .arg("-DENTRY=InitializeInjectionNvtx2")
+        .shared_library(&out);
+    let (link, itself) = (out.path().join("link.so"), prefix("lib/libnvToolsExt.so"));
+    std::os::unix::fs::symlink(&full, &link).unwrap();
+
+    let further = [&partial, &full, &link, &itself, Path::new("/no/such/tool.so"), &full];
+    let mut run = with_tools(&program, &refusing, &further);
+    let output = run.quietly();
+    let alone = with_tools(&program, &full, &[]).quietly();
+    assert_eq!(heard_by(1, &output), heard_by(1, &alone));
+    assert!(!output.contains("\nnvtx"), "the refusing tool was called");
+    assert!(output.contains("end -1 in -1"), "{output}");
+
+    let log = run.env("NVTXIDE_LOG", "1").succeed().stderr;
+    for note in ["refused to attach", "named twice", "it is nvtxide", "No such file", "attached"] {
+        assert!(log.contains(note), "{log}");
+    }
+}
+
+#[test]
+fn one_tool_is_called_directly() {
+    let out = scratch();
+    let tool = log_tool();
+    for nvtx in [Nvtx::Shared, Nvtx::Static, Nvtx::Nvidia] {
+        let program = Build::new("tests-c/every_call.c", nvtx).with_cuda().arg("-O0").program(&out);
+        // Through a fan-out, the program would print other ids than the tool's.
+        assert_eq!(
+            with_tools(&program, &prefix("lib/libnvtxide.so"), &[&tool, &tool]).quietly(),
+            with_tools(&program, &tool, &[]).quietly()
+        );
+    }
+}
+
+#[test]
+fn memory_stays_bounded_and_a_stale_id_ends_nothing() {
+    let out = scratch();
+    let [one, two] = ["-DBASE=100000000ul", "-DBASE=300000000ul"].map(|base| {
+        Build::new("tests-c/tools/counting_tool.c", Nvtx::Unlinked).arg(base).shared_library(&out)
+    });
+    let program = Build::new("tests-c/fanout_churn.c", Nvtx::Shared).program(&out);
+    let report = "started 2000001, ended 2000001, balance 0, strangers 1\n";
+    assert_eq!(with_tools(&program, &one, &[&two]).quietly(), format!("bounded 1\n{report}{report}"));
+}

@@ -154,7 +154,7 @@ pub fn slot_names(signatures: &[&Signature]) -> String {
         if index > next {
             members += &format!("    NvtxFunctionPointer before{index}[{}];\n", index - next);
         }
-        members += &format!("    NvtxFunctionPointer {}_impl_fnptr;\n", signature.name());
+        members += &format!("    {0}_fakeimpl_fntype {0}_impl_fnptr;\n", signature.name());
         next = index + 1;
     }
     members

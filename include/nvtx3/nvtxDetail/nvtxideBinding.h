@@ -187,4 +187,7 @@ NVTX_INLINE_STATIC uintptr_t nvtxideCallback(unsigned module, unsigned id) {
     }
 
 #endif
+
+#include "nvtxideHosting.h"
+
 #endif

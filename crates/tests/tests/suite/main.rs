@@ -1,3 +1,4 @@
 //! The end-to-end suite. It tests the tree that `make` installs into `build/prefix`.
 mod c_api;
 mod fanout;
+mod cpp;

@@ -2,7 +2,7 @@ PREFIX ?= /opt/nvtxide
 CARGO ?= cargo
 export CARGO
 
-.PHONY: all install dist test headers clean
+.PHONY: all install dist demo test lint headers clean
 
 all:
 	scripts/build-tree.sh build/prefix
@@ -19,9 +19,15 @@ install: build/up-to-date
 dist:
 	scripts/dist.sh dist
 
+demo: all
+	@scripts/demo.sh build/prefix
+
 test: all
 	scripts/fetch-deps.sh
 	$(CARGO) test --locked --release --workspace
+
+lint:
+	scripts/lint.sh
 
 headers:
 	$(CARGO) run --locked --release --package nvtxide-headergen

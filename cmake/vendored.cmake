@@ -6,6 +6,9 @@ if(TARGET nvtx3-c)
 endif()
 
 get_filename_component(source "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+if(CMAKE_CURRENT_BINARY_DIR STREQUAL source)
+  message(FATAL_ERROR "Building here would overwrite nvtxide's Makefile. Name a build folder with -B.")
+endif()
 set(tree "${CMAKE_CURRENT_BINARY_DIR}/tree")
 
 option(NVTX3_INSTALL "Install the package nvtx3 along with the enclosing project" OFF)

@@ -2,3 +2,4 @@
 mod c_api;
 mod fanout;
 mod cpp;
+mod packaging;

@@ -1,0 +1,174 @@
+//! The packages of `make dist`, and `pip install` from git.
+
+use super::workspace::{Cmake, SharedTarget, Workspace, git_url, setting};
+use super::*;
+use nvtxide_tests::{dep, repo};
+use std::env::consts::ARCH;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+const NAME: &str = concat!("nvtxide-", env!("CARGO_PKG_VERSION"));
+
+fn package(suffix: &str) -> PathBuf {
+    static BUILT: LazyLock<()> = LazyLock::new(|| {
+        let _target = SharedTarget::take();
+        let workspace = Workspace::with_rust(Cmake::Newest);
+        workspace.shell(r#"cd "$0"; rm -rf dist; make dist"#).arg(repo("")).succeed();
+    });
+    *BUILT;
+    repo(format!("dist/{NAME}-{suffix}"))
+}
+
+/// A command that runs on glibc 2.28 itself, with every symbol bound at the start.
+fn on_old_glibc(program: &Path) -> Command {
+    let folders = [dep("glibc/sysroot/lib64"), dep("glibc/env/lib")];
+    let mut loader = command(folders[0].join("ld-2.28.so"));
+    loader.arg("--library-path").arg(std::env::join_paths(folders).unwrap()).arg(program);
+    loader.env("LD_BIND_NOW", "1");
+    loader
+}
+
+fn assert_runs_on_old_glibc(workspace: &Workspace, tree: &Path) {
+    let script = r#"find "$0/bin" "$0/lib" -type f \( -name nvtxide -o -name '*.so*' \) \
+        -exec objdump -p {} + | grep -o 'GLIBC_.*' | sort -uV | tail -n 1"#;
+    let newest = workspace.shell(script).arg(tree).quietly();
+    let minor = newest.trim().split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok());
+    assert!(minor.is_some_and(|minor| minor <= 28), "{newest}");
+
+    let version = on_old_glibc(&tree.join("bin/nvtxide")).arg("--version").quietly();
+    assert_eq!(version.trim().replace(' ', "-"), NAME);
+
+    let script = r#"old=(--sysroot "$1" -B "$1/usr/lib64" -L "$2" -I "$0/include")
+        cc "${old[@]}" app.c -o shared -L"$0/lib" -Wl,-rpath,"$0/lib" -lnvToolsExt "$3"
+        cc "${old[@]}" app.c -o static "$0/lib/libnvtxide.a" -lpthread -ldl "$3""#;
+    let tool = nvtxide_tests::log_tool_build(&["-DSTATIC", "-isystem"]);
+    let tool = tool.arg(dep("glibc/sysroot/usr/include")).object(workspace.path(""));
+    let mut link = workspace.shell(script);
+    link.arg(tree).args([dep("glibc/sysroot"), dep("glibc/env/lib"), tool]).succeed();
+    for program in ["shared", "static"] {
+        assert_eq!(steps_in(&on_old_glibc(&workspace.path(program)).quietly()), 1);
+    }
+}
+
+/// Installs into a new virtual environment.
+fn pip_install(workspace: &Workspace, add_arguments: impl Fn(&mut Command)) {
+    workspace.command("python3").args(["-m", "venv", "--without-pip", "venv"]).quietly();
+    let mut pip = workspace.command("python3");
+    add_arguments(pip.args(["-m", "pip", "--python", "venv/bin/python", "install"]));
+    pip.succeed();
+}
+
+fn ask(workspace: &Workspace, flag: &str) -> PathBuf {
+    let mut python = workspace.command(workspace.path("venv/bin/python"));
+    python.args(["-m", "nvtxide", flag]).quietly().trim_end().into()
+}
+
+fn assert_python_package_works(workspace: &Workspace) {
+    for (flag, file) in [
+        ("--include-dir", "nvtx3/nvtx3.hpp"),
+        ("--header-only-dir", "nvtx3/nvToolsExt.h"),
+        ("--cmake-dir", "cuda-targets.cmake"),
+        ("--pkgconfig-dir", "nvtxide.pc"),
+    ] {
+        assert!(ask(workspace, flag).join(file).is_file(), "{flag}");
+    }
+    let settings = [setting("CMAKE_PREFIX_PATH", ask(workspace, "--prefix"))];
+    let built = workspace.build("find-nvtxide", &settings);
+    assert_works(built.join("shared"), Some("libnvtxide.so.1"));
+
+    let libraries = ask(workspace, "--library-dir");
+    let script = r#"cc dlopen.c -o dlopen -ldl
+        cc app.c -o linked -I"$0/../include" -L"$0" -Wl,-rpath,"$0" -lnvtxide"#;
+    workspace.shell(script).arg(&libraries).quietly();
+    assert_works(workspace.path("linked"), Some("libnvtxide.so"));
+    let names = ["libnvToolsExt", "libnvtx3interop", "libnvtxide"];
+    let mut paths = [".so", ".so.1"].map(|end| names.map(|name| libraries.join(name.to_owned() + end)));
+    for _ in 0..paths.as_flattened().len() {
+        paths.as_flattened_mut().rotate_left(1);
+        let mut nest = command(workspace.path("dlopen"));
+        nest.args(paths.as_flattened()).env("NVTX_INJECTION64_PATH", log_tool());
+        assert_eq!(steps_in(&nest.quietly()), 6);
+    }
+
+    assert_records(workspace, &workspace.path("venv/bin/nvtxide"));
+}
+
+/// The command finds its library, which hears a program built with NVIDIA's headers.
+fn assert_records(workspace: &Workspace, nvtxide: &Path) {
+    let script = r#"cc app.c -o prebuilt -I"$1" -ldl
+        "$0" record -o trace -- ./prebuilt
+        "$0" stats trace --format csv"#;
+    let headers = nvtxide_tests::Nvtx::Nvidia.include_dir();
+    let stats = workspace.shell(script).arg(nvtxide).arg(headers).succeed().stdout;
+    assert!(stats.contains(",step,1,"), "{stats}");
+}
+
+#[test]
+fn the_binary_tarball_works_anywhere() {
+    let workspace = Workspace::without_rust(Cmake::Oldest);
+    workspace.command("tar").arg("-xf").arg(package(&format!("linux-{ARCH}.tar.gz"))).quietly();
+    let tree = workspace.path(&format!("{NAME}-linux-{ARCH}"));
+
+    assert_runs_on_old_glibc(&workspace, &tree);
+    assert_records(&workspace, &tree.join("bin/nvtxide"));
+    let built = workspace.build("find-library", &[setting("CMAKE_PREFIX_PATH", tree)]);
+    assert_works(built.join("app"), Some("libnvToolsExt.so.1"));
+}
+
+#[test]
+fn the_wheel_gives_paths_one_state_and_the_command() {
+    let workspace = Workspace::without_rust(Cmake::Newest);
+    let wheel = package(&format!("py3-none-manylinux_2_28_{ARCH}.whl"));
+    pip_install(&workspace, |pip| _ = pip.arg("--no-index").arg(&wheel));
+
+    assert_python_package_works(&workspace);
+    assert_runs_on_old_glibc(&workspace, &ask(&workspace, "--prefix"));
+
+    let inherited_through = |nvtxide: PathBuf| {
+        let mut record = workspace.command(nvtxide);
+        record.env_clear().args(["record", "--", "/bin/sh", "-c"]);
+        record.arg("grep SigIgn /proc/self/status; echo $LC_CTYPE").succeed().stdout
+    };
+    let direct = inherited_through(ask(&workspace, "--prefix").join("bin/nvtxide"));
+    assert_eq!(inherited_through(workspace.path("venv/bin/nvtxide")), direct);
+}
+
+#[test]
+fn pip_installs_from_git() {
+    let workspace = Workspace::with_rust(Cmake::Newest);
+    let url = format!("git+{}", git_url(&workspace.source_repository("source")));
+    let target = SharedTarget::take();
+    pip_install(&workspace, |pip| {
+        pip.args(["--no-cache-dir", &url]);
+        pip.env("CARGO", target.cargo()).env("CARGO_TARGET_DIR", target.folder());
+    });
+    drop(target);
+    assert_python_package_works(&workspace);
+}
+
+/// The one vendored build that starts from nothing.
+#[test]
+fn the_source_tarball_builds_offline_and_only_the_library() {
+    let workspace = Workspace::with_rust(Cmake::Oldest);
+    workspace.command("tar").arg("-xf").arg(package("source.tar.gz")).quietly();
+    let list_source = || command("find").arg(workspace.path(NAME)).quietly();
+    let source_before = list_source();
+
+    let settings = [setting("NVTX_SOURCE", workspace.path(NAME))];
+    workspace.configure("add-subdirectory", &settings).succeed();
+    let built = workspace.build_folder("add-subdirectory");
+    fs::create_dir(workspace.path("no crates")).unwrap();
+    let mut build = workspace.command("cmake");
+    build.arg("--build").arg(&built).env("CARGO_HOME", workspace.path("no crates"));
+    let log = build.env("CARGO_NET_OFFLINE", "true").env("CARGO_TERM_COLOR", "never").succeed();
+
+    super::vendored::assert_every_target_works(&built);
+    assert!(list_source() == source_before, "the build wrote into the source");
+    let lines = log.stderr.lines().filter_map(|line| line.trim().strip_prefix("Compiling "));
+    let mut crates: Vec<_> = lines.map(|line| line.split(' ').next().unwrap()).collect();
+    crates.sort_unstable();
+    // Users compile these inside their own builds, so think twice before adding one.
+    let light = ["bytemuck", "cfg-if", "libc", "libloading", "nvtxide", "nvtxide-format", "xxhash-rust"];
+    assert_eq!(crates, light);
+}

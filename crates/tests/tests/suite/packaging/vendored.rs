@@ -1,0 +1,104 @@
+//! Building nvtxide inside another project's CMake build.
+
+use super::workspace::{Cmake, SharedTarget, Workspace, git_url, setting};
+use super::*;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+/// Checks the programs of the project `add-subdirectory`.
+pub fn assert_every_target_works(built: &Path) {
+    let programs = ["app_cpp", "nvtx3_c", "nvtx3_cpp", "nvtx3__nvtx3_c", "nvtxide__static"];
+    for program in programs.into_iter().chain(["nvtxide__header_only"]) {
+        assert_works(built.join(program), None);
+    }
+    assert_works(built.join("nvtxide__shared"), Some("libnvtxide.so.1"));
+    assert!(!needed_by(&built.join("libstep.so")).concat().contains("libnv"));
+    assert_exports_only_step(&built.join("libstep.so"));
+}
+
+#[test]
+fn add_subdirectory_builds_once_and_leaves_the_source_alone() {
+    let workspace = Workspace::with_rust(Cmake::Newest);
+    let source = workspace.source_repository("nvtx source");
+    let target = SharedTarget::take();
+    let mut settings = target.cmake_settings().to_vec();
+    settings.extend([setting("NVTX_SOURCE", &source), "-GNinja".into()]);
+    let built = workspace.build("add-subdirectory", &settings);
+    drop(target);
+
+    assert_every_target_works(&built);
+    let changes = command("git").args(["status", "-s", "--ignored"]).current_dir(source).quietly();
+    assert_eq!(changes, "");
+    let again = workspace.command("cmake").arg("--build").arg(&built).quietly();
+    assert_eq!(again, "ninja: no work to do.\n");
+
+    workspace.command("cmake").arg("--install").arg(built).args(["--prefix", "tree"]).succeed();
+    assert!(!workspace.path("tree").exists(), "nothing is installed unless NVTX3_INSTALL is on");
+}
+
+fn export_and_use(cmake: Cmake, export_it_ourselves: &str) {
+    let workspace = Workspace::with_rust(cmake);
+    let url = git_url(&workspace.source_repository("source"));
+    let target = SharedTarget::take();
+    let mut settings = target.cmake_settings().to_vec();
+    settings.extend([setting("NVTX_URL", url), setting("EXPORT_IT_OURSELVES", export_it_ourselves)]);
+    let built = workspace.build("rapids", &settings);
+    drop(target);
+
+    let use_from = |search_path: String| {
+        let user = Workspace::without_rust(cmake);
+        let programs = user.build("downstream", &[setting("CMAKE_PREFIX_PATH", search_path)]);
+        assert_works(programs.join("app"), None);
+        assert_works(programs.join("app_cpp"), None);
+    };
+    use_from(format!("{0};{0}/_deps/nvtx3-build", built.display()));
+
+    workspace.command("cmake").arg("--install").arg(&built).args(["--prefix", "first"]).succeed();
+    fs::remove_dir_all(built).unwrap();
+    fs::rename(workspace.path("first"), workspace.path("moved tree")).unwrap();
+    use_from(workspace.path("moved tree").display().to_string());
+}
+
+#[test]
+fn rapids_arguments_install_a_package_that_the_project_reexports() {
+    export_and_use(Cmake::Newest, "OFF");
+    export_and_use(Cmake::Oldest, "OFF");
+}
+
+#[test]
+fn a_project_can_export_the_targets_itself() {
+    export_and_use(Cmake::Newest, "ON");
+}
+
+#[test]
+fn as_the_top_project_it_installs_the_libraries_and_packages() {
+    let workspace = Workspace::with_rust(Cmake::Oldest);
+    workspace.source_repository("source");
+    let target = SharedTarget::take();
+    let built = workspace.build("source", &target.cmake_settings());
+    drop(target);
+
+    workspace.command("cmake").arg("--install").arg(built).args(["--prefix", "tree"]).succeed();
+    let settings = [setting("CMAKE_PREFIX_PATH", workspace.path("tree"))];
+    let programs = workspace.build("find-nvtxide", &settings);
+    assert_works(programs.join("shared"), Some("libnvtxide.so.1"));
+}
+
+#[test]
+fn a_missing_or_old_cargo_is_named_when_configuring() {
+    let workspace = Workspace::without_rust(Cmake::Oldest);
+    let complaint = |more| {
+        let source = setting("NVTX_SOURCE", nvtxide_tests::repo(""));
+        let ran = workspace.configure("add-subdirectory", &[source, more]).finish();
+        assert!(!ran.status.success());
+        ran.stderr.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let missing = complaint(setting("CMAKE_FIND_USE_CMAKE_SYSTEM_PATH", "OFF"));
+    assert!(missing.contains("cargo was not found. Building nvtxide needs Rust 1."), "{missing}");
+
+    let old_cargo = workspace.path("old-cargo");
+    fs::write(&old_cargo, "#!/bin/sh\necho cargo 1.9.0\n").unwrap();
+    fs::set_permissions(&old_cargo, fs::Permissions::from_mode(0o755)).unwrap();
+    let old = complaint(setting("NVTXIDE_CARGO", old_cargo));
+    assert!(old.contains("or newer, but") && old.contains("old-cargo is 1.9.0"), "{old}");
+}

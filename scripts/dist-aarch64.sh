@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Cross-builds the packages of dist.sh for aarch64, on x86-64.
+# usage: dist-aarch64.sh FOLDER
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+"$root/scripts/fetch-deps.sh" extra-aarch64
+tools=$root/.deps/extra-aarch64
+
+# A target folder of its own: another release of Rust would rebuild the shared build scripts.
+CARGO=$tools/env/bin/cargo CARGO_TARGET_DIR=$root/build/aarch64/cargo \
+    CARGO_BUILD_TARGET=aarch64-unknown-linux-gnu CC=aarch64-linux-gnu-gcc HOST_CC=cc \
+    NVTXIDE_SYSROOT=$tools/sysroot "$root/scripts/dist.sh" "$1"

@@ -1,0 +1,6 @@
+#include <nvtx3/nvToolsExt.h>
+
+int main(void) {
+    nvtxRangePushA("step");
+    return nvtxRangePop();
+}

@@ -1,0 +1,6 @@
+#include <nvToolsExt.h>
+
+int main(void) {
+    nvtxRangePushA("step");
+    return nvtxRangePop();
+}

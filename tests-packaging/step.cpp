@@ -1,0 +1,3 @@
+#include <nvtx3/nvtx3.hpp>
+
+extern "C" void step() { nvtx3::scoped_range range{"step"}; }

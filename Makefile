@@ -2,14 +2,14 @@ PREFIX ?= /opt/nvtxide
 CARGO ?= cargo
 export CARGO
 
-.PHONY: all install dist demo test lint headers clean
+.PHONY: all install dist dist-aarch64 demo test test-aarch64 test-oldest-rust lint headers clean
 
 all:
 	scripts/build-tree.sh build/prefix
 	@touch build/up-to-date
 
 # After `make`, installing runs no cargo, which root may not have.
-build/up-to-date: Cargo.toml Cargo.lock $(shell find cmake crates include scripts src -type f)
+build/up-to-date: Cargo.toml Cargo.lock $(shell find cmake crates include scripts src -type f ! -path 'crates/tests/*')
 	$(MAKE) all
 
 install: export PREFIX := $(PREFIX)
@@ -19,12 +19,21 @@ install: build/up-to-date
 dist:
 	scripts/dist.sh dist
 
+dist-aarch64:
+	scripts/dist-aarch64.sh dist
+
 demo: all
 	@scripts/demo.sh build/prefix
 
 test: all
 	scripts/fetch-deps.sh
 	$(CARGO) test --locked --release --workspace
+
+test-aarch64:
+	scripts/test-aarch64.sh
+
+test-oldest-rust:
+	scripts/test-oldest-rust.sh
 
 lint:
 	scripts/lint.sh

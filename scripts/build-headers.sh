@@ -8,6 +8,7 @@ nvtx_version=3.6.0
 
 header_only=$work/share/nvtxide/header-only
 mkdir -p "$header_only" "$work"/lib/{cmake,pkgconfig}
+cp "$root/LICENSE" "$work/share/nvtxide"
 cp -R "$root/include" "$work"
 cp -R "$root"/include/nvtx3 "$root"/include/nvToolsExt*.h "$header_only"
 echo '#define NVTXIDE_HEADER_ONLY 1' >>"$header_only/nvtx3/nvtxDetail/nvtxideMode.h"

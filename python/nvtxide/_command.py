@@ -13,6 +13,6 @@ def main() -> None:
     # and may add LC_CTYPE to the environment.
     for ignored in signal.SIGPIPE, signal.SIGXFSZ:
         signal.signal(ignored, signal.SIG_DFL)
-    entries = (entry.partition(b"=") for entry in Path("/proc/self/environ").read_bytes().split(b"\0"))
-    environment = {name: value for name, _, value in entries if name}
+    entries = Path("/proc/self/environ").read_bytes().split(b"\0")
+    environment = {name: value for name, _, value in (e.partition(b"=") for e in entries) if name}
     os.execve(prefix() / "bin/nvtxide", ["nvtxide", *sys.argv[1:]], environment)

@@ -1,6 +1,6 @@
 //! Compiling a program against one NVTX or another.
 
-use crate::{Run, command, dep, prefix, repo};
+use crate::{Run, command, dep, is_emulated, prefix, repo};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -41,11 +41,13 @@ impl Nvtx {
     }
 
     pub fn library(self) -> Option<PathBuf> {
+        let nvidia =
+            |path| dep(if is_emulated() { "extra-aarch64/nvidia" } else { "nvidia" }).join(path);
         match self {
             Self::Shared => Some(prefix("lib/libnvtxide.so")),
             Self::Static => Some(prefix("lib/libnvtxide.a")),
-            Self::NvidiaInterop => Some(dep("nvidia/13.4/nvidia/cu13/lib/libnvtx3interop.so.1")),
-            Self::NvidiaV2 => Some(dep("nvidia/12.8/nvidia/nvtx/lib/libnvToolsExt.so.1")),
+            Self::NvidiaInterop => Some(nvidia("13.4/nvidia/cu13/lib/libnvtx3interop.so.1")),
+            Self::NvidiaV2 => Some(nvidia("12.8/nvidia/nvtx/lib/libnvToolsExt.so.1")),
             Self::HeaderOnly | Self::Unlinked | Self::Nvidia | Self::Nvidia129 => None,
         }
     }

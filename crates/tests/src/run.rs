@@ -1,5 +1,6 @@
 //! Running a program with a clean environment and a deadline.
 
+use crate::emulation;
 use std::ffi::OsStr;
 use std::io::{Read, Seek};
 use std::process::{Command, ExitStatus, Stdio};
@@ -10,7 +11,7 @@ const DEADLINE: Duration = Duration::from_secs(600);
 
 /// A command that inherits none of the caller's NVTX settings, nor cargo's library path.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
-    let mut command = Command::new(program);
+    let mut command = emulation::for_target(program.as_ref());
     for (name, _) in std::env::vars_os() {
         if name.as_encoded_bytes().starts_with(b"NVTX") {
             command.env_remove(name);

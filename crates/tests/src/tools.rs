@@ -1,6 +1,6 @@
 //! The logging tool, built against NVIDIA's headers so that it shares no mistake with ours.
 
-use crate::{Build, Nvtx, repo};
+use crate::{Build, Nvtx, is_emulated, repo};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex};
@@ -15,7 +15,8 @@ pub fn log_tool_with(switches: &[&str]) -> PathBuf {
     static BUILT: LazyLock<Mutex<HashMap<String, PathBuf>>> = LazyLock::new(Mutex::default);
     let mut built = BUILT.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     let build = || {
-        let folder = repo("build/test-tools");
+        let folder =
+            repo(if is_emulated() { "build/aarch64/test-tools" } else { "build/test-tools" });
         std::fs::create_dir_all(&folder).unwrap();
         let temporary = tempfile::tempdir_in(&folder).unwrap();
         let path = folder.join(format!("log_tool{}.so", switches.concat()));

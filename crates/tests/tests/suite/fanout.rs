@@ -97,5 +97,8 @@ fn memory_stays_bounded_and_a_stale_id_ends_nothing() {
     });
     let program = Build::new("tests-c/fanout_churn.c", Nvtx::Shared).program(&out);
     let report = "started 2000001, ended 2000001, balance 0, strangers 1\n";
-    assert_eq!(with_tools(&program, &one, &[&two]).quietly(), format!("bounded 1\n{report}{report}"));
+    assert_eq!(
+        with_tools(&program, &one, &[&two]).quietly(),
+        format!("bounded 1\n{report}{report}")
+    );
 }

@@ -89,7 +89,7 @@ fn the_archive_links_beside_another_rust_archive() {
         println!("caught {}", std::panic::catch_unwind(|| std::panic::resume_unwind(Box::new(()))).is_err());
     }"#;
     std::fs::write(&source, rust).unwrap();
-    let rustc = ["--crate-type=staticlib", "--edition=2021", "--target", env!("TARGET"), "-o"];
+    let rustc = ["--crate-type=staticlib", "--edition=2021", "-o"];
     command("rustc").args(rustc).arg(&other).arg(source).succeed();
 
     let ours = prefix("lib/libnvtxide.a");

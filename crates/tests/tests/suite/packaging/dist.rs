@@ -83,7 +83,8 @@ fn assert_python_package_works(workspace: &Workspace) {
     workspace.shell(script).arg(&libraries).quietly();
     assert_works(workspace.path("linked"), Some("libnvtxide.so"));
     let names = ["libnvToolsExt", "libnvtx3interop", "libnvtxide"];
-    let mut paths = [".so", ".so.1"].map(|end| names.map(|name| libraries.join(name.to_owned() + end)));
+    let mut paths =
+        [".so", ".so.1"].map(|end| names.map(|name| libraries.join(name.to_owned() + end)));
     for _ in 0..paths.as_flattened().len() {
         paths.as_flattened_mut().rotate_left(1);
         let mut nest = command(workspace.path("dlopen"));
@@ -169,6 +170,7 @@ fn the_source_tarball_builds_offline_and_only_the_library() {
     let mut crates: Vec<_> = lines.map(|line| line.split(' ').next().unwrap()).collect();
     crates.sort_unstable();
     // Users compile these inside their own builds, so think twice before adding one.
-    let light = ["bytemuck", "cfg-if", "libc", "libloading", "nvtxide", "nvtxide-format", "xxhash-rust"];
+    let light =
+        ["bytemuck", "cfg-if", "libc", "libloading", "nvtxide", "nvtxide-format", "xxhash-rust"];
     assert_eq!(crates, light);
 }

@@ -50,7 +50,8 @@ fn every_recipe_has_a_test() {
 
 #[test]
 fn dlopen() {
-    let compile = |workspace: &Workspace| drop(workspace.shell("cc dlopen.c -o app -ldl").quietly());
+    let compile =
+        |workspace: &Workspace| drop(workspace.shell("cc dlopen.c -o app -ldl").quietly());
     assert_eq!(follow(RECIPES[0], "", compile), 1);
 }
 

@@ -2,7 +2,7 @@
 
 use super::workspace::{Cmake, Workspace};
 use super::*;
-use nvtxide_tests::{prefix, repo};
+use nvtxide_tests::repo;
 use std::fs;
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
@@ -39,13 +39,4 @@ fn reinstalling_leaves_a_library_in_use_as_it_was() {
     in_use.read_to_string(&mut seen).unwrap();
     assert_eq!(seen, "an older release");
     command("cmp").arg(library).arg(repo("build/prefix/lib/libnvtxide.so.1")).quietly();
-}
-
-#[test]
-fn the_stripped_library_is_under_500_kb() {
-    let folder = nvtxide_tests::scratch();
-    let stripped = folder.path().join("stripped.so");
-    command("strip").arg(prefix("lib/libnvtxide.so.1")).arg("-o").arg(&stripped).quietly();
-    let size = fs::metadata(stripped).unwrap().len();
-    assert!(size < 500_000, "{size} bytes");
 }

@@ -2,7 +2,7 @@
 
 use super::workspace::{Cmake, Workspace, setting};
 use super::*;
-use nvtxide_tests::{Build, Nvtx, dep, log_tool_build, prefix};
+use nvtxide_tests::{dep, log_tool_build};
 
 fn build_with_prefix_path(cmake: Cmake, project: &str) -> (Workspace, std::path::PathBuf) {
     let workspace = Workspace::without_rust(cmake);
@@ -71,24 +71,4 @@ fn pkg_config_links_shared_and_static() {
     assert_works(workspace.path("shared"), Some("libnvtxide.so.1"));
     assert_works(workspace.path("static"), None);
     assert_eq!(steps_in(&command(workspace.path("all-static")).quietly()), 1);
-}
-
-#[test]
-fn a_library_with_the_archive_exports_nothing_of_ours() {
-    let workspace = Workspace::without_rust(Cmake::Newest);
-    let library = Build::new(workspace.path("step.cpp"), Nvtx::Static);
-    assert_exports_only_step(&library.shared_library(workspace.path("")));
-}
-
-#[test]
-fn the_archive_links_beside_another_rust_archive() {
-    let workspace = Workspace::with_rust(Cmake::Newest);
-    let script = r#"rustc --edition 2024 --crate-type staticlib step.rs
-        c++ -c call_step.cpp
-        c++ call_step.o libstep.a "$0" -o ours-last -lpthread -ldl
-        c++ call_step.o -Wl,--whole-archive "$0" -Wl,--no-whole-archive libstep.a -o ours-first \
-            -lpthread -ldl"#;
-    workspace.shell(script).arg(prefix("lib/libnvtxide.a")).succeed();
-    assert_works(workspace.path("ours-last"), None);
-    assert_works(workspace.path("ours-first"), None);
 }

@@ -1,5 +1,6 @@
 //! Every way to get nvtxide into a build. The consumer projects are in `tests-packaging/`.
 
+mod binaries;
 mod dist;
 mod guide;
 mod install;

@@ -41,7 +41,8 @@ fn export_and_use(cmake: Cmake, export_it_ourselves: &str) {
     let url = git_url(&workspace.source_repository("source"));
     let target = SharedTarget::take();
     let mut settings = target.cmake_settings().to_vec();
-    settings.extend([setting("NVTX_URL", url), setting("EXPORT_IT_OURSELVES", export_it_ourselves)]);
+    settings
+        .extend([setting("NVTX_URL", url), setting("EXPORT_IT_OURSELVES", export_it_ourselves)]);
     let built = workspace.build("rapids", &settings);
     drop(target);
 

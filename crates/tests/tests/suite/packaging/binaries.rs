@@ -1,0 +1,22 @@
+//! What must hold of the library files on every architecture.
+
+use super::*;
+use nvtxide_tests::{Build, Nvtx, prefix, scratch};
+
+#[test]
+fn the_stripped_library_is_under_500_kb() {
+    let out = scratch();
+    let stripped = out.path().join("stripped.so");
+    command("strip").arg(prefix("lib/libnvtxide.so.1")).arg("-o").arg(&stripped).quietly();
+    let size = stripped.metadata().unwrap().len();
+    assert!(size < 500_000, "{size} bytes");
+}
+
+#[test]
+fn a_library_with_the_archive_exports_nothing_of_ours() {
+    let out = scratch();
+    let library = Build::new("tests-packaging/step.cpp", Nvtx::Static).shared_library(&out);
+    assert_exports_only_step(&library);
+    let program = Build::new("tests-packaging/call_step.cpp", Nvtx::Unlinked).arg(library);
+    assert_works(program.program(&out), None);
+}

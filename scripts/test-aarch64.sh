@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Cross-builds the packages for aarch64, and runs the C and C++ tests on the tarball under qemu.
+# usage: test-aarch64.sh [TEST_FILTER...]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+out=build/aarch64
+topics=(c_api:: packaging::binaries::)
+# These start an aarch64 program from another program, which qemu does not follow, or need a tool
+# that is here for x86-64 only.
+native_only=(nsys setuid)
+
+scripts/fetch-deps.sh compilers nvidia
+rm -rf $out/dist $out/prefix
+scripts/dist-aarch64.sh $out/dist
+mkdir $out/prefix
+tar -xf $out/dist/*-linux-aarch64.tar.gz -C $out/prefix --strip-components 1
+
+env -u CC -u CXX NVTXIDE_TEST_AARCH64=1 NVTXIDE_TEST_PREFIX=$out/prefix QEMU_LD_PREFIX=/usr/aarch64-linux-gnu \
+    "${CARGO:-cargo}" test --locked --release --package nvtxide-tests --test suite -- \
+    "${@:-${topics[@]}}" "${native_only[@]/#/--skip=}"

@@ -10,9 +10,8 @@ endif()
 FetchContent_MakeAvailable(nvtx3)
 
 if(EXPORT_IT_OURSELVES)
-  # As rapids-cmake did before it used NVTX3_INSTALL.
   install(TARGETS nvtx3-c nvtx3-cpp EXPORT nvtx3-targets)
-  install(DIRECTORY "${nvtx3_SOURCE_DIR}/c/include/" TYPE INCLUDE)
+  install(DIRECTORY "${nvtx3_SOURCE_DIR}/include/" TYPE INCLUDE)
   install(EXPORT nvtx3-targets NAMESPACE nvtx3:: FILE nvtx3-config.cmake DESTINATION lib/cmake/nvtx3)
   export(EXPORT nvtx3-targets NAMESPACE nvtx3:: FILE nvtx3-config.cmake)
 endif()

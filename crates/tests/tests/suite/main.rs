@@ -1,5 +1,5 @@
 //! The end-to-end suite. It tests the tree that `make` installs into `build/prefix`.
 mod c_api;
-mod fanout;
 mod cpp;
+mod fanout;
 mod packaging;

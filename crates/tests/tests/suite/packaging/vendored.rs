@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 
 /// Checks the programs of the project `add-subdirectory`.
 pub fn assert_every_target_works(built: &Path) {
-    let programs = ["app_cpp", "nvtx3_c", "nvtx3_cpp", "nvtx3__nvtx3_c", "nvtxide__static"];
+    let programs = ["app", "app_cpp", "nvtx3_c", "nvtx3_cpp", "nvtx3__nvtx3_c", "nvtxide__static"];
     for program in programs.into_iter().chain(["nvtxide__header_only"]) {
         assert_works(built.join(program), None);
     }

@@ -1,0 +1,6 @@
+#include <nvtx3/nvToolsExt.h>
+
+void step(void) {
+    nvtxRangePushA("step");
+    nvtxRangePop();
+}

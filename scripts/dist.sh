@@ -17,7 +17,7 @@ machine=$("${cc[@]}" -dumpmachine | cut -d- -f1)
 # A symbol's version is chosen when linking, so what `make` compiled serves here too. The exception
 # is C code under the headers of glibc 2.38 and later, which give strtol and scanf new names.
 if ! is_older "$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)" 2.38; then
-    export TARGET_CFLAGS="-isystem $NVTXIDE_SYSROOT/usr/include" HOST_CFLAGS="-isystem $NVTXIDE_SYSROOT/usr/include"
+    export CFLAGS="-isystem $NVTXIDE_SYSROOT/usr/include ${CFLAGS:-}"
 fi
 
 name=nvtxide-$version-linux-$machine

@@ -27,14 +27,18 @@ endif()
 if(NVTXIDE_RUST_TARGET)
   list(APPEND environment "CARGO_BUILD_TARGET=${NVTXIDE_RUST_TARGET}")
 endif()
-# The scripts pass gcc's options, which vendors' compilers and compiler wrappers may not take.
-if(NOT CMAKE_C_COMPILER_ID MATCHES "^(GNU|Clang)$")
-  list(APPEND environment "CC=cc")
-elseif(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
-  list(APPEND environment "CC=${CMAKE_C_COMPILER} --target=${CMAKE_C_COMPILER_TARGET}")
-else()
-  list(APPEND environment "CC=${CMAKE_C_COMPILER}${CMAKE_C_COMPILER_ARG1}")
+# The scripts pass gcc's options, which vendors' compilers may not take.
+set(compiler cc)
+if(CMAKE_C_COMPILER_ID MATCHES "^(GNU|Clang)$")
+  set(compiler "${CMAKE_C_COMPILER}${CMAKE_C_COMPILER_ARG1}")
+  if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
+    string(APPEND compiler " --target=${CMAKE_C_COMPILER_TARGET}")
+  endif()
+  if(CMAKE_SYSROOT)
+    string(APPEND compiler " --sysroot=${CMAKE_SYSROOT}")
+  endif()
 endif()
+list(APPEND environment "CC=${compiler}")
 set(run "${CMAKE_COMMAND}" -E env ${environment} bash)
 
 function(nvtxide_run_now script)
@@ -61,7 +65,9 @@ add_custom_command(
 
 # A library of this build and not an imported one, so that projects can install and export it.
 add_library(nvtx3-c STATIC "${object}")
-set_target_properties(nvtx3-c PROPERTIES OUTPUT_NAME nvtxide LINKER_LANGUAGE C)
+# NVIDIA's project, if it is added later, reads VERSION and warns about an older one.
+include("${tree}/lib/cmake/nvtx3/nvtx3-config-version.cmake")
+set_target_properties(nvtx3-c PROPERTIES OUTPUT_NAME nvtxide LINKER_LANGUAGE C VERSION ${PACKAGE_VERSION})
 target_link_libraries(nvtx3-c INTERFACE -lpthread -ldl)
 add_library(nvtx3-cpp INTERFACE)
 target_link_libraries(nvtx3-cpp INTERFACE nvtx3-c)

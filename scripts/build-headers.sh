@@ -6,14 +6,17 @@ source "$(dirname "$0")/common.sh"
 # The release of NVTX whose API the headers offer. rapids-cmake accepts none older than its own pin.
 nvtx_version=3.6.0
 
+# The source may be read-only.
+copy() { cp -R --no-preserve=mode "$@"; }
+
 header_only=$work/share/nvtxide/header-only
 mkdir -p "$header_only" "$work"/lib/{cmake,pkgconfig}
-cp "$root/LICENSE" "$work/share/nvtxide"
-cp -R "$root/include" "$work"
-cp -R "$root"/include/nvtx3 "$root"/include/nvToolsExt*.h "$header_only"
+copy "$root/LICENSE" "$work/share/nvtxide"
+copy "$root/include" "$work"
+copy "$root"/include/nvtx3 "$root"/include/nvToolsExt*.h "$header_only"
 echo '#define NVTXIDE_HEADER_ONLY 1' >>"$header_only/nvtx3/nvtxDetail/nvtxideMode.h"
 
-cp -R "$root"/cmake/{nvtx3,nvtxide} "$work/lib/cmake"
+copy "$root"/cmake/{nvtx3,nvtxide} "$work/lib/cmake"
 # fill TEMPLATE VERSION PATH_IN_LIB
 fill() { sed "s/@VERSION@/$2/" "$root/cmake/$1" >"$work/lib/$3"; }
 fill config-version.cmake.in "$nvtx_version" cmake/nvtx3/nvtx3-config-version.cmake

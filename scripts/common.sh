@@ -51,7 +51,7 @@ compile() {
         arguments+=("$1")
         shift
     done
-    if [ -n "${CARGO_BUILD_TARGET:-}" ]; then
+    if [[ -n ${CARGO_BUILD_TARGET:-} && $CARGO_BUILD_TARGET != "$(uname -m)"-* ]]; then
         arguments+=(--config "target.$CARGO_BUILD_TARGET.linker='${cc[0]}'")
         set -- "$@" "${cc[@]:1}"
     fi

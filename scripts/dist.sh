@@ -22,6 +22,9 @@ fi
 
 name=nvtxide-$version-linux-$machine
 "$root/scripts/build-tree.sh" "$work/$name"
+needed=$(find "$work/$name"/{bin,lib} -type f -executable -exec readelf --version-info {} + |
+    grep -oP 'Name: GLIBC_\K[0-9.]+' | sort --version-sort | tail -n 1)
+if is_older "$glibc" "$needed"; then die "the build needs glibc $needed, and not the $glibc of its sysroot."; fi
 tar -C "$work" --sort=name --owner=0 --group=0 --gzip --create "$name" >"$out/$name.tar.gz"
 
 NVTXIDE_WHEEL_PLATFORM=manylinux_${glibc/./_}_$machine python3 -m pip wheel --quiet --no-deps --wheel-dir "$out" "$root"

@@ -23,6 +23,16 @@ from_conda_forge() {
     micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$PWD/$1" "${@:2}"
 }
 
+# from_crates_io CRATE VERSION
+# Unpacks the crate into a folder of its name.
+from_crates_io() {
+    printf '[workspace]\n[package]\nname = "fetch"\nedition = "2024"\n[lib]\npath = "none.rs"\n' >Cargo.toml
+    printf '[dependencies]\n%s = "=%s"\n' "$1" "$2" >>Cargo.toml
+    "${CARGO:-cargo}" vendor --quiet vendor >/dev/null
+    mv "vendor/$1" .
+    rm -r vendor Cargo.toml Cargo.lock
+}
+
 # from_system COMMAND:DEBIAN_PACKAGE...
 # Compilers and browsers must match the system's C library, so they come from the system.
 from_system() {

@@ -81,7 +81,7 @@ impl Compiler {
 }
 
 /// One compiler run. The default is `-O2 -Wall -Wextra -Werror`; later flags override it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Build {
     source: PathBuf,
     nvtx: Nvtx,

@@ -5,3 +5,4 @@ mod api;
 mod attach;
 mod os;
 mod record;
+mod schema;

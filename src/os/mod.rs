@@ -1,11 +1,19 @@
 //! Everything that differs by platform.
 
+pub mod clock;
 mod env;
 mod errno;
+pub mod file;
+pub mod identity;
 pub mod loader;
+mod lock;
 mod log;
+pub mod memory;
 pub mod thread;
+mod undisturbed;
 
 pub use env::setting;
 pub use errno::KeepErrno;
+pub use lock::OwnerLock;
 pub use log::{log, warn};
+pub use undisturbed::Undisturbed;

@@ -1,5 +1,6 @@
 //! The `nvtxide` command.
 
+mod child;
 mod notes;
 mod progress;
 mod selection;

@@ -30,7 +30,6 @@ nvtxide: the recorder attached, but kept no events. Usual causes:
 ";
 
 /// Prints the summary of the trace in `folder` on stderr.
-#[allow(dead_code)]
 pub fn print(folder: &Path, filter: &Filter) -> anyhow::Result<()> {
     // One write, so that the summaries of ranks do not interleave.
     let mut out = Vec::new();

@@ -11,3 +11,13 @@ pub struct Filter {
     /// Empty selects all. Of another rank's file, only the header is read.
     pub ranks: Vec<u32>,
 }
+
+impl Filter {
+    pub(crate) fn selects_rank(&self, rank: Option<u32>) -> bool {
+        self.ranks.is_empty() || rank.is_some_and(|rank| self.ranks.contains(&rank))
+    }
+
+    pub(crate) fn selects_domain(&self, name: Option<&str>) -> bool {
+        self.domains.is_empty() || self.domains.iter().any(|it| it == name.unwrap_or("default"))
+    }
+}

@@ -3,10 +3,17 @@
 //! Open a [`Trace`], and hand a [`Visitor`] to one of its `read` methods.
 #![forbid(unsafe_code)]
 
+mod definitions;
+mod emitter;
+mod file;
 mod filter;
 mod findings;
 mod model;
 mod names;
+mod nesting;
+mod overlapping;
+mod part;
+mod reading;
 mod trace;
 mod value;
 
@@ -14,5 +21,7 @@ pub use filter::Filter;
 pub use findings::{Findings, Loss, LossKind, Stray, Unkept};
 pub use model::{Counter, Event, Kind, Process, Resource, Thread, ThreadId, Visitor};
 pub use names::{DomainId, Name, NameId, PathId, PathNode};
-pub use trace::{Cursor, Error, Trace, own_recording};
+pub use nvtxide_format::launcher::rank as own_rank;
+pub use reading::Cursor;
+pub use trace::{Error, Trace, own_recording};
 pub use value::Value;

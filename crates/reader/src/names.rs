@@ -1,6 +1,14 @@
 //! Small numbers for names, domains and call paths. They are dense from 0 and hold for one
 //! [`Trace`](crate::Trace), across its processes and readings; which text gets which may vary.
 
+use foldhash::HashMap;
+use std::borrow::Borrow;
+use std::cell::Cell;
+use std::fmt;
+use std::hash::Hash;
+use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NameId(pub u32);
 
@@ -24,22 +32,98 @@ pub struct PathNode {
 }
 
 /// An event's name. Invalid UTF-8 has been replaced; control characters have not.
-#[derive(Debug)]
 pub struct Name {
     text: String,
+    is_registered: bool,
+    id: Cell<Option<NameId>>,
+    /// Where this name last stood in the call tree.
+    pub(crate) last_path: Cell<Option<(PathNode, PathId)>>,
+    tables: LocalTables,
 }
 
 impl Name {
     /// Stands for a name that the trace does not hold.
     pub const UNKNOWN: &str = "(unknown)";
 
+    pub(crate) fn new(text: &str, is_registered: bool, tables: &LocalTables) -> Rc<Self> {
+        let (id, last_path, tables) = (Cell::new(None), Cell::new(None), tables.clone());
+        Rc::new(Self { text: text.to_owned(), is_registered, id, last_path, tables })
+    }
+
+    /// Saves two allocations where every event has a new name.
+    pub(crate) fn reuse(&mut self, text: &str) {
+        text.clone_into(&mut self.text);
+        (self.id, self.last_path) = (Cell::new(None), Cell::new(None));
+    }
+
+    #[inline]
     pub fn as_str(&self) -> &str {
         &self.text
     }
 
+    /// Whether the program gave it as a registered string.
+    pub fn is_registered(&self) -> bool {
+        self.is_registered
+    }
+
     /// Equal for equal text. Costs a load when the name repeats. The trace keeps each name whose
     /// id was asked for, so an export that must stay small on endless new names uses `as_str`.
+    #[inline]
     pub fn id(&self) -> NameId {
-        unimplemented!()
+        self.id.get().unwrap_or_else(|| {
+            let id = NameId(self.tables.names().id(self.as_str(), || self.as_str().into()));
+            self.id.set(Some(id));
+            id
+        })
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(out)
+    }
+}
+
+/// Each name holds one, so its count must not be shared between cores.
+pub(crate) type LocalTables = Rc<Arc<Tables>>;
+
+#[derive(Default)]
+pub(crate) struct Tables {
+    names: Mutex<Interner<Arc<str>>>,
+    paths: Mutex<Interner<PathNode>>,
+}
+
+impl Tables {
+    pub fn names(&self) -> MutexGuard<'_, Interner<Arc<str>>> {
+        self.names.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn paths(&self) -> MutexGuard<'_, Interner<PathNode>> {
+        self.paths.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(crate) struct Interner<T> {
+    ids: HashMap<T, u32>,
+    pub items: Vec<T>,
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self { ids: HashMap::default(), items: Vec::new() }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Interner<T> {
+    pub fn id<Key: Eq + Hash + ?Sized>(&mut self, key: &Key, make: impl FnOnce() -> T) -> u32
+    where
+        T: Borrow<Key>,
+    {
+        self.ids.get(key).copied().unwrap_or_else(|| {
+            let (item, id) = (make(), self.items.len() as u32);
+            self.ids.insert(item.clone(), id);
+            self.items.push(item);
+            id
+        })
     }
 }

@@ -1,5 +1,8 @@
 //! Decoded payloads.
 
+use crate::definitions::Definitions;
+use foldhash::HashSet;
+use nvtxide_format::token::{MAX_NESTING, MAX_VALUES, Number, NumberKind, Token};
 use std::sync::Arc;
 
 /// The six numbers are NVTX's scalar payload types. Narrower fields of a schema are widened.
@@ -33,4 +36,106 @@ impl Value {
             Self::Null | Self::Text(_) | Self::List(_) | Self::Fields(_) => None,
         }
     }
+
+    #[inline]
+    pub(crate) fn of_number(Number { kind, bits }: Number) -> Self {
+        match kind {
+            NumberKind::U64 => Self::U64(bits),
+            NumberKind::I64 => Self::I64(bits as i64),
+            NumberKind::F64 => Self::F64(f64::from_bits(bits)),
+            NumberKind::U32 => Self::U32(bits as u32),
+            NumberKind::I32 => Self::I32(bits as i32),
+            NumberKind::F32 => Self::F32(f32::from_bits(bits as u32)),
+        }
+    }
+
+    /// `None` means damage.
+    pub(crate) fn decode(input: &[u8], definitions: &Definitions) -> Option<Self> {
+        let mut decoder = Decoder { input, definitions, tokens_left: 4 * MAX_VALUES };
+        let first = decoder.token()?;
+        decoder.value(first, MAX_NESTING)
+    }
+
+    /// Adds the payload of a range's end to that of its beginning.
+    pub(crate) fn extended_by(self, later: Self) -> Self {
+        let fields = |value| match value {
+            Self::Fields(fields) => fields,
+            other => vec![("value".into(), other)],
+        };
+        let mut all = fields(self);
+        all.extend(fields(later));
+        Self::Fields(with_distinct_keys(all))
+    }
+}
+
+struct Decoder<'a> {
+    input: &'a [u8],
+    definitions: &'a Definitions,
+    tokens_left: usize,
+}
+
+impl<'a> Decoder<'a> {
+    fn token(&mut self) -> Option<Token<'a>> {
+        self.tokens_left = self.tokens_left.checked_sub(1)?;
+        Token::decode(&mut self.input)
+    }
+
+    /// The items up to the next `End`.
+    fn group<T>(&mut self, item: impl Fn(&mut Self, Token<'a>) -> Option<T>) -> Option<Vec<T>> {
+        let mut items = Vec::new();
+        loop {
+            match self.token()? {
+                Token::End => return Some(items),
+                token => items.push(item(self, token)?),
+            }
+        }
+    }
+
+    fn value(&mut self, token: Token<'a>, nesting: usize) -> Option<Value> {
+        let nesting = nesting.checked_sub(1)?;
+        Some(match token {
+            Token::Null => Value::Null,
+            Token::Number(number) => Value::of_number(number),
+            Token::Text(text) => Value::Text(String::from_utf8_lossy(text).into()),
+            Token::String(id) => Value::Text(self.definitions.string(id).clone()),
+            Token::Bytes(bytes) => {
+                let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+                let digits = digits.filter_map(|digit| char::from_digit(digit.into(), 16));
+                Value::Text(String::from_iter(digits).into())
+            }
+            Token::List => Value::List(self.group(|this, token| this.value(token, nesting))?),
+            Token::Flags => {
+                let flags = self.group(|this, token| match token {
+                    Token::String(id) => {
+                        Some(this.definitions.string(id).chars().take(256).collect())
+                    }
+                    Token::Number(rest) => Some(format!("{:#x}", rest.bits)),
+                    _ => None,
+                })?;
+                Value::Text(flags.join("|").into())
+            }
+            Token::Fields => Value::Fields(with_distinct_keys(self.group(|this, token| {
+                let Token::Key(id) = token else { return None };
+                let key =
+                    if id == 0 { "value".into() } else { this.definitions.string(id).clone() };
+                let first = this.token()?;
+                Some((key, this.value(first, nesting)?))
+            })?)),
+            Token::Key(_) | Token::End => return None,
+        })
+    }
+}
+
+/// A key that recurs gets its field's position: `size`, `size_3`.
+fn with_distinct_keys(mut fields: Vec<(Arc<str>, Value)>) -> Vec<(Arc<str>, Value)> {
+    let is_new = |index: usize| fields[..index].iter().all(|(key, _)| *key != fields[index].0);
+    if fields.len() > 16 || !(0..fields.len()).all(is_new) {
+        let mut seen = HashSet::default();
+        for (position, (key, _)) in (1..).zip(&mut fields) {
+            while !seen.insert(key.clone()) {
+                *key = format!("{key}_{position}").into();
+            }
+        }
+    }
+    fields
 }

@@ -3,6 +3,8 @@
 mod completions;
 mod diff;
 mod export;
+mod pause;
+mod record;
 mod stats;
 mod view;
 
@@ -10,6 +12,9 @@ use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
+    Record(record::Args),
+    Pause(pause::Pause),
+    Resume(pause::Resume),
     Stats(stats::Args),
     Export(export::Args),
     View(view::Args),
@@ -20,6 +25,9 @@ pub enum Verb {
 impl Verb {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Record(args) => record::run(args),
+            Self::Pause(args) => pause::run(&args.trace, true),
+            Self::Resume(args) => pause::run(&args.trace, false),
             Self::Stats(args) => stats::run(args),
             Self::Export(args) => export::run(args),
             Self::View(args) => view::run(args),

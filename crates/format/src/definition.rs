@@ -1,0 +1,64 @@
+//! The names of a process. They are recorded even while paused, and never overwritten.
+#![forbid(unsafe_code)]
+
+use crate::bytes::{Put, byte_enum, take};
+
+byte_enum! {
+    /// What a text is the name of.
+    Subject {
+        /// `id` is the string's, from 1.
+        String = 1,
+        /// `id` is the domain's.
+        Domain = 2,
+        /// `key` is the category.
+        Category = 3,
+        /// `key` is the `owner` of a thread that named itself.
+        OwnThread = 4,
+        /// `key` is the thread id that the program gave.
+        OtherThread = 5,
+        /// `key` is NVTX's resource type, and `id` the object.
+        Resource = 6,
+        /// `key` is the string that names the counter, and the text describes it.
+        Counter = 7,
+        /// `key` as for `Counter`.
+        CounterUnit = 8,
+        /// As `Resource`, with the 4 bytes of a string's id for text.
+        ResourceByString = 9,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Definition<'a> {
+    pub subject: Subject,
+    pub domain: u16,
+    pub key: u32,
+    pub id: u64,
+    pub text: &'a [u8],
+}
+
+impl<'a> Definition<'a> {
+    pub const HEAD: usize = 15;
+
+    pub fn new(subject: Subject, text: &'a [u8]) -> Self {
+        Self { subject, domain: 0, key: 0, id: 0, text }
+    }
+
+    /// What precedes the text.
+    pub fn head(&self) -> [u8; Definition::HEAD] {
+        let mut head = [0; Definition::HEAD];
+        Put::new(&mut head).put(self.subject as u8).put(self.domain).put(self.key).put(self.id);
+        head
+    }
+
+    pub fn decode(mut bytes: &'a [u8]) -> Option<Self> {
+        let input = &mut bytes;
+        let subject = Subject::from_code(take(input)?)?;
+        Some(Self {
+            subject,
+            domain: take(input)?,
+            key: take(input)?,
+            id: take(input)?,
+            text: bytes,
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! A trace folder: one file per process, and a marker that says which run they belong to.
+//!
+//! Nothing here takes a file lock. The first process creates the marker exclusively, which network
+//! file systems honour, and the others compare it with their own run.
+#![forbid(unsafe_code)]
+
+use crate::file::EXTENSION;
+use crate::run::{Run, unix_ns};
+use crate::settings::Settings;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Three 64-bit words: the command, the run's id, and the wall-clock time at which it began.
+pub const MARKER: &str = "nvtxide-run";
+
+/// Recorders map the marker and watch its first word: a count of commands, above this bit.
+pub const PAUSE_BIT: u64 = 1;
+
+pub enum Claim {
+    /// Go ahead, as a part of the run with this id.
+    Granted(u64),
+    /// The folder holds another run's trace.
+    Taken,
+}
+
+/// Creates `folder` if need be, and settles whether `run` may record into it.
+pub fn claim(folder: &Path, run: &Run, settings: &Settings) -> io::Result<Claim> {
+    fs::create_dir_all(folder)?;
+    let path = folder.join(MARKER);
+    let own_words = [0, run.id, unix_ns()];
+    let stamp = |marker: File| marker.write_all_at(bytemuck::bytes_of(&own_words), 0);
+    let earlier = match File::create_new(&path) {
+        Ok(marker) => {
+            // Process files may have been copied here with no marker.
+            let is_asked = settings.append || settings.force;
+            if !is_asked && !process_files(folder)?.is_empty() {
+                return fs::remove_file(&path).map(|()| Claim::Taken);
+            }
+            if settings.force && !settings.append {
+                remove_earlier(folder, run.id, own_words[2])?;
+            }
+            stamp(marker).inspect_err(|_| _ = fs::remove_file(&path))?;
+            return Ok(Claim::Granted(run.id));
+        }
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => read_marker(&path)?,
+        Err(error) => return Err(error),
+    };
+    if let Some([_, id, begun]) = earlier
+        && (run.owns(id, begun) || Run::descends_from(id))
+    {
+        return Ok(Claim::Granted(id));
+    }
+    if !settings.append {
+        if !settings.force {
+            return Ok(Claim::Taken);
+        }
+        remove_earlier(folder, run.id, run.not_before_unix_ns)?;
+    }
+    // In place, since another rank may have done the same and have the marker mapped already.
+    stamp(File::options().write(true).create(true).truncate(false).open(&path)?)?;
+    Ok(Claim::Granted(run.id))
+}
+
+/// Gives up a folder into which nothing was recorded.
+pub fn release_if_unused(folder: &Path) -> io::Result<()> {
+    if process_files(folder)?.is_empty() { fs::remove_file(folder.join(MARKER)) } else { Ok(()) }
+}
+
+/// Tells the processes that record into `folder`, now or later, to pause or to resume.
+pub fn command(folder: &Path, pause: bool) -> io::Result<()> {
+    let marker = File::options().read(true).write(true).open(folder.join(MARKER))?;
+    let mut word = [0; 8];
+    marker.read_exact_at(&mut word, 0)?;
+    let next = (u64::from_le_bytes(word) | PAUSE_BIT).wrapping_add(1) | u64::from(pause);
+    marker.write_all_at(&next.to_le_bytes(), 0)
+}
+
+/// The time keeps apart equal pids: after `exec`, or in containers.
+pub fn process_file_name(host: &str, pid: u32, run: u64) -> String {
+    let host = host.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+    format!("{host}-{pid}-{run:016x}-{:x}.{EXTENSION}", unix_ns())
+}
+
+pub fn process_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        files.extend(Some(entry?.path()).filter(|it| it.extension() == Some(EXTENSION.as_ref())));
+    }
+    Ok(files)
+}
+
+/// Spares the files of `run`, whose other ranks may be ahead of this one.
+fn remove_earlier(folder: &Path, run: u64, not_before_unix_ns: u64) -> io::Result<()> {
+    for file in process_files(folder)? {
+        let stem = file.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
+        let mut numbers = stem.rsplit('-').map(|part| u64::from_str_radix(part, 16).ok());
+        let (created, id) = (numbers.next().flatten(), numbers.next().flatten());
+        if id != Some(run) || created < Some(not_before_unix_ns) {
+            match fs::remove_file(file) {
+                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Waits for the marker's creator to fill it in. `None` if it never does.
+fn read_marker(path: &Path) -> io::Result<Option<[u64; 3]>> {
+    for attempt in 0..14 {
+        match fs::read(path) {
+            Ok(bytes) if bytes.len() >= 24 => {
+                return Ok(Some(bytemuck::pod_read_unaligned(&bytes[..24])));
+            }
+            Ok(_) => std::thread::sleep(Duration::from_micros(200 << attempt)),
+            Err(error) if error.kind() == ErrorKind::NotFound => break,
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,137 @@
+//! A file that stays ours while the host closes descriptors, reuses their numbers and moves about.
+
+use std::ffi::{CString, OsStr};
+use std::fs::File;
+use std::io::{self, ErrorKind, IoSlice};
+use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+/// Above the numbers that a host is handed first, and within the kernel's initial table: growing
+/// that stalls a threaded process for milliseconds.
+const HIGH_DESCRIPTOR: RawFd = 56;
+
+pub struct GuardedFile {
+    path: CString,
+    identity: (u64, u64),
+    descriptor: AtomicI32,
+}
+
+impl GuardedFile {
+    /// `path` is absolute, and must not exist.
+    pub fn create(path: PathBuf) -> io::Result<Self> {
+        let file = File::options().read(true).write(true).create_new(true).open(&path)?;
+        let identity = identify(file.as_raw_fd()).ok_or_else(io::Error::last_os_error)?.0;
+        let path = CString::new(path.into_os_string().into_vec())?;
+        Ok(Self { path, identity, descriptor: AtomicI32::new(move_high(file.into_raw_fd())) })
+    }
+
+    pub fn path(&self) -> &Path {
+        OsStr::from_bytes(self.path.as_bytes()).as_ref()
+    }
+
+    /// A descriptor that has just been seen to be this file's. `NotFound` if the file is gone.
+    pub fn descriptor(&self) -> io::Result<RawFd> {
+        let known = self.descriptor.load(Relaxed);
+        match identify(known) {
+            Some((identity, true)) if identity == self.identity => return Ok(known),
+            Some((identity, false)) if identity == self.identity => {
+                return Err(ErrorKind::NotFound.into());
+            }
+            _ => {}
+        }
+        // SAFETY: the path is a C string.
+        let opened = unsafe { libc::open(self.path.as_ptr(), libc::O_RDWR | libc::O_CLOEXEC) };
+        if opened < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        let opened = move_high(opened);
+        let result = if identify(opened).is_none_or(|(identity, _)| identity != self.identity) {
+            Err(ErrorKind::NotFound.into())
+        } else {
+            match self.descriptor.compare_exchange(known, opened, Relaxed, Relaxed) {
+                Err(other_threads) if other_threads != opened => Ok(other_threads),
+                _ => return Ok(opened),
+            }
+        };
+        close(opened);
+        result
+    }
+
+    /// For a forked child, which must not hold its parent's file open.
+    pub fn close(&self) {
+        let known = self.descriptor.swap(-1, Relaxed);
+        if identify(known).is_some_and(|(identity, _)| identity == self.identity) {
+            close(known);
+        }
+    }
+
+    /// `FileTooLarge` stands in for the signal that would have killed the host.
+    pub fn write_at(&self, mut offset: u64, mut parts: &mut [IoSlice<'_>]) -> io::Result<()> {
+        if offset + parts.iter().map(|part| part.len() as u64).sum::<u64>() > size_limit() {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
+        while !parts.is_empty() {
+            let (fd, vectors) = (self.descriptor()?, parts.as_ptr().cast());
+            // SAFETY: `IoSlice` is laid out as `iovec`.
+            match unsafe { libc::pwritev(fd, vectors, parts.len() as _, offset as _) } {
+                0 => return Err(ErrorKind::WriteZero.into()),
+                ..0 if io::Error::last_os_error().kind() == ErrorKind::Interrupted => {}
+                ..0 => return Err(io::Error::last_os_error()),
+                written => {
+                    offset += written as u64;
+                    IoSlice::advance_slices(&mut parts, written as usize);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The free and the total bytes of the file system, if it tells.
+    pub fn space(&self) -> Option<(u64, u64)> {
+        // SAFETY: `statfs` is plain numbers, and valid for writing.
+        let disk = unsafe {
+            let mut disk: libc::statfs = std::mem::zeroed();
+            (libc::fstatfs(self.descriptor().ok()?, &mut disk) == 0).then_some(disk)?
+        };
+        let bytes = |blocks: u64| blocks.saturating_mul(disk.f_bsize as u64);
+        (disk.f_blocks > 0).then(|| (bytes(disk.f_bavail), bytes(disk.f_blocks)))
+    }
+}
+
+/// `ulimit -f`, in bytes.
+pub fn size_limit() -> u64 {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+    // SAFETY: `limit` is valid for writing.
+    unsafe { libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit) };
+    limit.rlim_cur
+}
+
+/// The device and inode, and whether the file still has a name.
+fn identify(fd: RawFd) -> Option<((u64, u64), bool)> {
+    // SAFETY: `stat` is plain numbers, and valid for writing.
+    unsafe {
+        let mut status: libc::stat = std::mem::zeroed();
+        let is_open = libc::fstat(fd, &mut status) == 0;
+        is_open.then_some(((status.st_dev, status.st_ino), status.st_nlink > 0))
+    }
+}
+
+/// Under a low limit on descriptors it still gets off 0, 1 and 2, which the host may write to.
+fn move_high(fd: RawFd) -> RawFd {
+    for lowest in [HIGH_DESCRIPTOR, 3].into_iter().filter(|&lowest| fd < lowest) {
+        // SAFETY: duplicating our own descriptor.
+        let moved = unsafe { libc::fcntl(fd, libc::F_DUPFD_CLOEXEC, lowest) };
+        if moved >= 0 {
+            close(fd);
+            return moved;
+        }
+    }
+    fd
+}
+
+fn close(fd: RawFd) {
+    // SAFETY: each caller has just opened or identified the descriptor.
+    unsafe { libc::close(fd) };
+}

@@ -1,0 +1,136 @@
+//! Memory straight from the kernel. Unlike `malloc`, this works in a signal handler and inside an
+//! annotated allocator, and running out is an ordinary result.
+
+use std::ops::{Deref, DerefMut};
+use std::os::fd::RawFd;
+use std::ptr::{NonNull, null_mut};
+
+fn map(length: usize, protection: i32, flags: i32, fd: RawFd, offset: u64) -> Option<NonNull<u8>> {
+    // SAFETY: a new mapping at an address of the kernel's choice touches nothing that exists.
+    let address = unsafe { libc::mmap(null_mut(), length, protection, flags, fd, offset as _) };
+    NonNull::new(address.cast()).filter(|_| address != libc::MAP_FAILED)
+}
+
+/// Zeroed, and backed only where it is touched.
+pub fn map_private(length: usize) -> Option<NonNull<u8>> {
+    map(length, libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS, -1, 0)
+}
+
+pub fn map_file(fd: RawFd, offset: u64, length: usize, writable: bool) -> Option<NonNull<u8>> {
+    let protection = libc::PROT_READ | if writable { libc::PROT_WRITE } else { 0 };
+    map(length, protection, libc::MAP_SHARED, fd, offset)
+}
+
+/// # Safety
+/// The range is one mapping, which nothing uses any more.
+pub unsafe fn unmap(start: NonNull<u8>, length: usize) {
+    // SAFETY: the caller's promise.
+    unsafe { libc::munmap(start.as_ptr().cast(), length) };
+}
+
+/// A static that has its pages to itself.
+#[cfg_attr(target_arch = "x86_64", repr(align(4096)))]
+#[cfg_attr(not(target_arch = "x86_64"), repr(align(65536)))]
+pub struct OwnPages<T>(pub T);
+
+impl<T> OwnPages<T> {
+    /// Asks that a child get zeros here, even from a fork that runs no `pthread_atfork` handler.
+    ///
+    /// # Safety
+    /// All zeros is a valid `T`.
+    pub unsafe fn wipe_on_fork(&'static self) {
+        let start = std::ptr::from_ref(self).cast_mut().cast();
+        // SAFETY: the pages hold only `self`.
+        unsafe { libc::madvise(start, size_of::<Self>(), libc::MADV_WIPEONFORK) };
+    }
+}
+
+/// A vector that is never freed. All zeros is an empty one.
+pub struct PageVec<T: Copy> {
+    start: Option<NonNull<T>>,
+    length: usize,
+    capacity: usize,
+}
+
+impl<T: Copy> PageVec<T> {
+    pub const fn new() -> Self {
+        Self { start: None, length: 0, capacity: 0 }
+    }
+
+    #[inline(always)]
+    pub fn extend(&mut self, items: &[T]) -> Option<()> {
+        let end = self.reserve(items.len())?;
+        // SAFETY: there is room, and `items` cannot borrow from `self`.
+        unsafe { end.copy_from_nonoverlapping(items.as_ptr(), items.len()) };
+        self.length += items.len();
+        Some(())
+    }
+
+    /// Appends `count` items, the one at each index given by `item`.
+    #[inline(always)]
+    pub fn extend_with(&mut self, count: usize, item: impl Fn(usize) -> T) -> Option<()> {
+        let end = self.reserve(count)?;
+        // SAFETY: there is room.
+        (0..count).for_each(|index| unsafe { end.add(index).write(item(index)) });
+        self.length += count;
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, length: usize) {
+        self.length = self.length.min(length);
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, more: usize) -> Option<*mut T> {
+        if more > self.capacity - self.length {
+            self.grow(more)?;
+        }
+        // SAFETY: `length` is within the mapping, or 0.
+        Some(unsafe { self.start().add(self.length) })
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize) -> Option<()> {
+        let _errno = super::KeepErrno::new();
+        let capacity = self.length.checked_add(more)?.max(4096).checked_next_power_of_two()?;
+        let bytes = capacity.checked_mul(size_of::<T>())?;
+        let start = match self.start {
+            None => map_private(bytes)?,
+            Some(start) => {
+                let (old, old_bytes) = (start.as_ptr().cast(), self.capacity * size_of::<T>());
+                // SAFETY: the mapping is ours, and `&mut self` rules out references into it.
+                let new = unsafe { libc::mremap(old, old_bytes, bytes, libc::MREMAP_MAYMOVE) };
+                NonNull::new(new.cast()).filter(|_| new != libc::MAP_FAILED)?
+            }
+        };
+        (self.start, self.capacity) = (Some(start.cast()), capacity);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn start(&self) -> *mut T {
+        self.start.unwrap_or(NonNull::dangling()).as_ptr()
+    }
+}
+
+impl<T: Copy> Deref for PageVec<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the first `length` items have been written.
+        unsafe { std::slice::from_raw_parts(self.start(), self.length) }
+    }
+}
+
+impl<T: Copy> DerefMut for PageVec<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as above.
+        unsafe { std::slice::from_raw_parts_mut(self.start(), self.length) }
+    }
+}
+
+// SAFETY: it owns its items.
+unsafe impl<T: Copy + Send> Send for PageVec<T> {}

@@ -1,0 +1,146 @@
+//! Counters and their samples.
+
+use super::deferred::{Submission, elements};
+use super::names::{string_of, with_text};
+use super::schemas::chosen_or_new;
+use crate::abi::*;
+use crate::os::KeepErrno;
+use crate::record::details::{Call, Details, Scratch};
+use crate::record::domain::Domain;
+use crate::record::events;
+use crate::record::payload::{Encoder, Timestamp};
+use crate::record::text::Text;
+use crate::record::unkept::Unkept;
+use crate::schema::{Table, c_array, semantics, time_domain};
+use nvtxide_format::definition::{Definition, Subject};
+use nvtxide_format::record::{Action, Payload};
+use nvtxide_format::token::Number;
+
+type Handle = nvtxDomainHandle_t;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Counter {
+    name: u32,
+    schema: u64,
+    clock: u64,
+}
+
+static COUNTERS: Table<Counter> = Table::new();
+
+impl Counter {
+    #[inline(always)]
+    fn find(domain: Domain, id: u64) -> Option<Self> {
+        let counter = COUNTERS.get(domain.0.into(), id);
+        if counter.is_none() {
+            Unkept::UnknownCounter.count();
+        }
+        counter.copied()
+    }
+
+    fn details(self, payload: Payload) -> Details {
+        Details { message: Text::Registered(self.name), payload, ..Details::NONE }
+    }
+}
+
+pub unsafe extern "C-unwind" fn register(domain: Handle, given: *const nvtxCounterAttr_t) -> u64 {
+    let _errno = KeepErrno::new();
+    let Domain(domain) = Domain::of(domain);
+    // SAFETY: the attributes and their semantics are the current call's.
+    let registered = unsafe { super::sized(given) }.and_then(|given| unsafe {
+        let name = string_of(given.name)?;
+        let meaning =
+            semantics::<nvtxSemanticsCounter_t>(given.semantics, NVTX_SEMANTIC_ID_COUNTERS_V1);
+        let unit = meaning.map_or(std::ptr::null(), |meaning| meaning.unit);
+        for (subject, text) in [(Subject::Counter, given.description), (Subject::CounterUnit, unit)]
+        {
+            with_text(text, |registry, text| {
+                registry.inheritable(Definition {
+                    domain,
+                    key: name,
+                    ..Definition::new(subject, text)
+                })
+            })?;
+        }
+        let counter = Counter { name, schema: given.schemaId, clock: time_domain(given.semantics) };
+        let id = chosen_or_new(given.counterId);
+        COUNTERS.insert(domain.into(), id, counter).map(|()| id)
+    });
+    registered.unwrap_or(NVTX_COUNTER_ID_NONE)
+}
+
+pub extern "C-unwind" fn sample_integer(domain: Handle, id: u64, value: i64) {
+    sample_value(domain, id, Payload::Number(Number::signed(value)));
+}
+
+pub extern "C-unwind" fn sample_double(domain: Handle, id: u64, value: f64) {
+    sample_value(domain, id, Payload::Number(Number::double(value)));
+}
+
+pub extern "C-unwind" fn sample_nothing(domain: Handle, id: u64, reason: u8) {
+    let is_zero = reason == NVTX_COUNTER_SAMPLE_ZERO;
+    sample_value(
+        domain,
+        id,
+        if is_zero { Payload::Number(Number::signed(0)) } else { Payload::None },
+    );
+}
+
+fn sample_value(domain: Handle, id: u64, payload: Payload) {
+    let domain = Domain::of(domain);
+    if let Some(counter) = Counter::find(domain, id) {
+        events::instant(Action::Counter, domain, counter.details(payload));
+    }
+}
+
+pub extern "C-unwind" fn sample(domain: Handle, id: u64, payload: *const c_void, size: size_t) {
+    #[derive(Clone, Copy)]
+    struct Sample(Counter, nvtxPayloadData_t);
+    impl Call for Sample {
+        fn details(self, domain: Domain, scratch: &mut Scratch) -> Details {
+            let encoder = Encoder::new(self.0.details(Payload::None), scratch, false);
+            encoder.encode(domain, &[self.1], None).details
+        }
+    }
+    let domain = Domain::of(domain);
+    if let Some(counter) = Counter::find(domain, id) {
+        let data = nvtxPayloadData_t { schemaId: counter.schema, size, payload };
+        events::instant(Action::Counter, domain, Sample(counter, data));
+    }
+}
+
+pub unsafe extern "C-unwind" fn submit_batch(domain: Handle, batch: *const nvtxCounterBatch_t) {
+    // SAFETY: the batch and its timestamps are the current call's.
+    let Some(batch) = (unsafe { batch.as_ref() }) else { return };
+    // SAFETY: as above.
+    let timestamps = unsafe { c_array(batch.timestamps, batch.timestampsSize / size_of::<i64>()) };
+    Submission::run(domain, |submission| {
+        let domain = submission.domain;
+        let Some(counter) = Counter::find(domain, batch.counterId) else { return };
+        let samples = elements(domain, counter.schema, batch.counters, batch.countersSize);
+        let last = samples.len() as i64 - 1;
+        for (sample, index) in samples.zip(0i64..) {
+            let paired = |steps: i64| {
+                Some(timestamps.first()?.wrapping_add(timestamps.get(1)?.wrapping_mul(steps)))
+            };
+            let listed = match batch.flags & 3 << 32 {
+                NVTX_COUNTER_BATCH_FLAG_BEGINTIME_INTERVAL_PAIR => paired(index),
+                NVTX_COUNTER_BATCH_FLAG_ENDTIME_INTERVAL_PAIR => paired(index - last),
+                _ => timestamps.get(index as usize).copied(),
+            };
+            let encoded = submission.encode(counter.details(Payload::None), &[sample], None);
+            let listed = listed.map(|time| Timestamp { time, clock: 0 });
+            let Some(Timestamp { time, clock }) = listed.or(encoded.times[0]) else {
+                Unkept::NoTimestamp.count();
+                continue;
+            };
+            let clock = if clock == 0 { counter.clock } else { clock };
+            let ns = submission.convert(Timestamp { time, clock });
+            submission.lane.write_deferred(
+                Action::DeferredCounter,
+                domain,
+                encoded.details,
+                [ns; 2],
+            );
+        }
+    });
+}

@@ -1,0 +1,73 @@
+//! What is settled when recording starts, and holds for forked children too.
+
+use crate::os::{self, memory};
+use nvtxide_format::file::HEADER_SIZE;
+use nvtxide_format::folder::{self, Claim};
+use nvtxide_format::run::Run;
+use nvtxide_format::settings::{self, Settings};
+use std::io::{self, ErrorKind};
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
+
+pub struct Config {
+    pub settings: Settings,
+    /// Absolute, since the host may change its folder.
+    pub folder: PathBuf,
+    pub run: u64,
+    pub rank: Option<u32>,
+    /// The word that `nvtxide pause` and `nvtxide resume` write.
+    pub command: &'static AtomicU64,
+}
+
+impl Config {
+    /// Reads the environment and claims the folder. Says on stderr why, if that fails.
+    pub fn load() -> Option<Self> {
+        let output = PathBuf::from(os::setting(settings::OUTPUT)?);
+        let settings = Settings::read(
+            |setting| Some(os::setting(setting.variable)?.to_string_lossy().into_owned()),
+            |setting| setting.variable.to_owned(),
+            |problem| os::warn(format_args!("{problem}; ignoring it")),
+        );
+        let (folder, run) =
+            claim(&output, &settings).inspect_err(|error| cannot_record(&output, error)).ok()?;
+        let command = map_command(&folder).unwrap_or(&NO_COMMAND);
+        Some(Self { settings, folder, run, rank: nvtxide_format::launcher::rank(), command })
+    }
+}
+
+pub static NO_COMMAND: AtomicU64 = AtomicU64::new(0);
+
+pub fn cannot_record(folder: &Path, error: &io::Error) {
+    os::warn(format_args!("cannot record into {}: {error}", folder.display()));
+}
+
+/// A folder that holds an earlier trace gets a subfolder, so that neither run is lost.
+fn claim(output: &Path, settings: &Settings) -> io::Result<(PathBuf, u64)> {
+    if os::file::size_limit() < HEADER_SIZE as u64 {
+        return Err(ErrorKind::FileTooLarge.into());
+    }
+    let (output, run) = (std::path::absolute(output)?, Run::of_program());
+    let mut folder = output.clone();
+    let mut number = 1;
+    loop {
+        if let Claim::Granted(id) = folder::claim(&folder, &run, settings)? {
+            if number > 1 {
+                let (taken, instead) = (output.display(), folder.display());
+                os::warn(format_args!("{taken} holds an earlier trace; recording into {instead}"));
+            }
+            return Ok((folder, id));
+        }
+        number += 1;
+        folder = output.join(format!("run-{number}"));
+    }
+}
+
+fn map_command(folder: &Path) -> Option<&'static AtomicU64> {
+    let marker = std::fs::File::open(folder.join(folder::MARKER)).ok()?;
+    let length = size_of::<AtomicU64>();
+    (marker.metadata().ok()?.len() >= length as u64).then_some(())?;
+    let start = memory::map_file(marker.as_raw_fd(), 0, length, false)?;
+    // SAFETY: the mapping is aligned, backed by the file, never removed, and only loaded from.
+    Some(unsafe { start.cast().as_ref() })
+}

@@ -1,0 +1,158 @@
+//! Reading what a call says about its event. Nothing is read for an event that is not kept.
+
+use super::domain::Domain;
+use super::payload::Encoder;
+use super::text::Text;
+use crate::abi::*;
+use crate::os::memory::PageVec;
+use nvtxide_format::record::{MAX_BLOB, Payload};
+use nvtxide_format::token::{Number, NumberKind, Token};
+
+/// A lane's working space. All zeros is an empty one.
+pub struct Scratch {
+    pub text: PageVec<u8>,
+    /// An attached payload.
+    pub tokens: PageVec<u8>,
+}
+
+impl Scratch {
+    /// Appends a token, if it fits.
+    #[inline(always)]
+    pub fn put(&mut self, token: Token<'_>) -> bool {
+        let mut head = [0; Token::MAX_HEAD];
+        let (length, bytes) = token.encode(&mut head);
+        let end = self.tokens.len() + length;
+        // A copy of fixed size is a pair of stores.
+        let fits = end + bytes.len() < MAX_BLOB && self.tokens.extend(&head).is_some();
+        self.tokens.truncate(end);
+        fits && (bytes.is_empty() || self.tokens.extend(bytes).is_some())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Details {
+    pub message: Text,
+    pub category: u32,
+    pub color: Option<u32>,
+    pub payload: Payload,
+}
+
+impl Details {
+    pub const NONE: Self =
+        Self { message: Text::None, category: 0, color: None, payload: Payload::None };
+}
+
+/// The arguments of the current call, whose pointers are as valid as NVTX demands.
+pub trait Call: Copy {
+    fn details(self, domain: Domain, scratch: &mut Scratch) -> Details;
+}
+
+impl Call for Details {
+    #[inline(always)]
+    fn details(self, _: Domain, _: &mut Scratch) -> Details {
+        self
+    }
+}
+
+impl<Unit> Call for *const Unit
+where
+    Self: Into<Text>,
+{
+    #[inline(always)]
+    fn details(self, _: Domain, _: &mut Scratch) -> Details {
+        Details { message: self.into(), ..Details::NONE }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Attributes(pub *const nvtxEventAttributes_t);
+
+impl Call for Attributes {
+    #[inline(always)]
+    fn details(self, domain: Domain, scratch: &mut Scratch) -> Details {
+        // SAFETY: NULL, or a struct that starts with its version and size.
+        unsafe {
+            if self.0.is_null() {
+                Details::NONE
+            } else if usize::from((*self.0).size) >= size_of::<nvtxEventAttributes_t>() {
+                of_attributes(&*self.0, domain, scratch)
+            } else {
+                of_short_attributes(self.0, domain, scratch)
+            }
+        }
+    }
+}
+
+#[cold]
+unsafe fn of_short_attributes(
+    attributes: *const nvtxEventAttributes_t,
+    domain: Domain,
+    scratch: &mut Scratch,
+) -> Details {
+    // SAFETY: the caller's struct has the size that it states.
+    of_attributes(&unsafe { widen(attributes, (*attributes).size.into()) }, domain, scratch)
+}
+
+/// Copies a struct that may be smaller or larger than ours. Missing 64-bit words are zero.
+///
+/// # Safety
+/// `source` is valid for `size` bytes, and all zeros is a valid `T`.
+pub unsafe fn widen<T>(source: *const T, size: usize) -> T {
+    let mut copy = std::mem::MaybeUninit::<T>::zeroed();
+    // SAFETY: the caller's promise.
+    unsafe {
+        let length = size.min(size_of::<T>()) / 8 * 8;
+        copy.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(source.cast(), length);
+        copy.assume_init()
+    }
+}
+
+#[inline(always)]
+fn of_attributes(given: &nvtxEventAttributes_t, domain: Domain, scratch: &mut Scratch) -> Details {
+    let mut details = Details {
+        message: Text::of_message(given.messageType, &given.message),
+        category: given.category,
+        color: (given.colorType == nvtxColorType_t::NVTX_COLOR_ARGB as i32).then_some(given.color),
+        payload: Payload::None,
+    };
+    if given.payloadType == nvtxPayloadType_t::NVTX_PAYLOAD_UNKNOWN as i32 {
+        return details;
+    }
+    // SAFETY: the type says which member is set.
+    unsafe {
+        if given.payloadType == NVTX_PAYLOAD_TYPE_EXT {
+            let list = std::ptr::with_exposed_provenance(given.payload.ullValue as usize);
+            return Payloads(list, given.reserved0.max(0) as usize)
+                .add_to(details, domain, scratch);
+        }
+        if let Some(kind) = u8::try_from(given.payloadType).ok().and_then(NumberKind::from_code) {
+            let is_wide = matches!(kind, NumberKind::U64 | NumberKind::I64 | NumberKind::F64);
+            let bits = if is_wide { given.payload.ullValue } else { given.payload.uiValue.into() };
+            details.payload = Payload::Number(Number { kind, bits });
+        }
+    }
+    details
+}
+
+/// A list of payloads, and its length.
+#[derive(Clone, Copy)]
+pub struct Payloads(pub *const nvtxPayloadData_t, pub usize);
+
+impl Payloads {
+    pub fn list(&self) -> &[nvtxPayloadData_t] {
+        // SAFETY: the program's promise.
+        unsafe { crate::schema::c_array(self.0, self.1) }
+    }
+
+    #[inline(never)]
+    fn add_to(self, details: Details, domain: Domain, scratch: &mut Scratch) -> Details {
+        Encoder::new(details, scratch, false).encode(domain, self.list(), None).details
+    }
+}
+
+impl Call for Payloads {
+    #[inline(always)]
+    fn details(self, domain: Domain, scratch: &mut Scratch) -> Details {
+        self.add_to(Details::NONE, domain, scratch)
+    }
+}

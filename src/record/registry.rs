@@ -1,0 +1,135 @@
+//! The definitions of a process: each is numbered and written once, and kept for forked children.
+#![forbid(unsafe_code)]
+
+use super::domain::Domain;
+use super::stream::{Stream, Writer};
+use crate::os::memory::PageVec;
+use nvtxide_format::definition::{Definition, Subject};
+use nvtxide_format::record::Blob;
+use nvtxide_format::settings::Settings;
+
+pub struct Registry {
+    pub stream: Stream,
+    /// Encoded definitions, end to end.
+    journal: PageVec<u8>,
+    /// Where each of them ends.
+    ends: PageVec<usize>,
+    /// A hash table of 1 + their numbers, at most half full.
+    table: PageVec<u32>,
+    strings: u32,
+}
+
+impl Registry {
+    pub const fn new() -> Self {
+        let (journal, ends, table) = (PageVec::new(), PageVec::new(), PageVec::new());
+        Self { stream: Stream::CLOSED, journal, ends, table, strings: 0 }
+    }
+
+    pub fn string(&mut self, text: &[u8]) -> Option<u32> {
+        let string = Definition::new(Subject::String, text);
+        if let Some(id) = self.find(&string) {
+            return Some(id as u32);
+        }
+        let id = self.strings.checked_add(1)?;
+        self.keep(Definition { id: id.into(), ..string })?;
+        self.strings = id;
+        Some(id)
+    }
+
+    pub fn domain(&mut self, name: &[u8], settings: &Settings) -> Option<Domain> {
+        if name == Domain::CONTROL_NAME {
+            return Some(Domain::CONTROL);
+        }
+        let mut definition = Definition::new(Subject::Domain, name);
+        if let Some(id) = self.find(&definition) {
+            return Some(Domain(id as u16));
+        }
+        if Domain::count() > Domain::OVERFLOW.index() {
+            return Some(Domain::OVERFLOW);
+        }
+        let domain = Domain(Domain::count() as u16);
+        if domain == Domain::OVERFLOW {
+            definition.text = b"(further domains)";
+        }
+        self.keep(Definition { id: domain.0.into(), ..definition })?;
+        domain.exclude(!settings.records_domain(Some(definition.text)));
+        Domain::add();
+        Some(domain)
+    }
+
+    /// Writes a name that holds in forked children too.
+    pub fn inheritable(&mut self, definition: Definition<'_>) -> Option<()> {
+        if self.find(&definition).is_some() {
+            self.write(definition)
+        } else {
+            self.keep(definition)
+        }
+    }
+
+    /// Writes a name, and forgets it.
+    pub fn write(&mut self, definition: Definition<'_>) -> Option<()> {
+        let start = self.append(definition)?;
+        self.journal.truncate(start);
+        Some(())
+    }
+
+    /// Writes all kept definitions into a new stream.
+    pub fn replay(&mut self) {
+        let mut start = 0;
+        for &end in self.ends.iter() {
+            let _ = self.stream.put_blob(Blob::Definition, 0, &self.journal[start..end]);
+            start = end;
+        }
+    }
+
+    /// Returns where it starts in the journal.
+    fn append(&mut self, definition: Definition<'_>) -> Option<usize> {
+        let start = self.ends.last().copied().unwrap_or(0);
+        self.journal.truncate(start);
+        self.journal.extend(&definition.head())?;
+        self.journal.extend(definition.text)?;
+        // Handles stay good after recording has stopped.
+        let _ = self.stream.put_blob(Blob::Definition, 0, &self.journal[start..]);
+        Some(start)
+    }
+
+    fn keep(&mut self, definition: Definition<'_>) -> Option<()> {
+        let mut unlisted = self.ends.len();
+        if 2 * (unlisted + 1) > self.table.len() {
+            self.table.extend_with(self.table.len().max(256), |_| 0)?;
+            self.table.fill(0);
+            unlisted = 0;
+        }
+        let kept = self.append(definition).and_then(|_| self.ends.extend(&[self.journal.len()]));
+        for number in unlisted..self.ends.len() {
+            let place = self.place(&self.get(number)?);
+            self.table[place] = number as u32 + 1;
+        }
+        kept
+    }
+
+    /// The id of an equal definition.
+    fn find(&self, wanted: &Definition<'_>) -> Option<u64> {
+        (!self.table.is_empty()).then_some(())?;
+        Some(self.get((self.table[self.place(wanted)] as usize).checked_sub(1)?)?.id)
+    }
+
+    /// Where in the table `wanted` is, or belongs. Its `id` plays no part.
+    fn place(&self, wanted: &Definition<'_>) -> usize {
+        let seed = u64::from(wanted.key) << 16 | u64::from(wanted.domain);
+        let mut place = nvtxide_format::hash(wanted.text, seed) as usize;
+        loop {
+            place &= self.table.len() - 1;
+            let listed = (self.table[place] as usize).checked_sub(1).and_then(|at| self.get(at));
+            if listed.is_none_or(|listed| Definition { id: wanted.id, ..listed } == *wanted) {
+                return place;
+            }
+            place += 1;
+        }
+    }
+
+    fn get(&self, number: usize) -> Option<Definition<'_>> {
+        let start = number.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        Definition::decode(&self.journal[start..self.ends[number]])
+    }
+}

@@ -1,0 +1,173 @@
+//! Finding the calling thread's lane. A thread that ends leaves its lane to the next one, so the
+//! file grows with the threads that run at once, and not with all that ever ran.
+
+use super::contain;
+use super::lane::Lane;
+use super::process;
+use super::unkept::Unkept;
+use crate::os::{self, KeepErrno, memory};
+use nvtxide_format::file::Stop;
+use nvtxide_format::record::Note;
+use std::cell::Cell;
+use std::ffi::c_void;
+use std::ptr::null_mut;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, compiler_fence};
+
+/// How many calls of one thread may be interrupted, by signals or timer sources, at once.
+const MAX_NESTING: usize = 8;
+
+/// All zeros is a free seat.
+#[repr(C)]
+struct Seat {
+    /// Set during a call, so that a signal handler's call takes `nested` instead.
+    is_busy: AtomicBool,
+    is_taken: AtomicBool,
+    exit_delays: u8,
+    nested: AtomicPtr<Seat>,
+    /// The list of all seats, which only grows.
+    next: *mut Seat,
+    lane: Lane,
+}
+
+thread_local! {
+    // No destructors: calls may come from other thread-local destructors, and from `atexit`.
+    static SEAT: AtomicPtr<Seat> = const { AtomicPtr::new(null_mut()) };
+    static OWNER: Cell<u32> = const { Cell::new(0) };
+}
+
+static SEATS: AtomicPtr<Seat> = AtomicPtr::new(null_mut());
+static EXIT_KEY: AtomicU32 = AtomicU32::new(u32::MAX);
+
+/// Runs `work` on the calling thread's lane.
+#[inline(always)]
+pub fn with_lane<T>(work: impl FnOnce(&mut Lane) -> T) -> Option<T> {
+    let mut seat = SEAT.with(|seat| seat.load(Relaxed));
+    // SAFETY: seats are never freed. This one is the thread's own, and `is_busy` keeps the thread's
+    // signal handlers off its lane.
+    unsafe {
+        if seat.is_null() || (*seat).is_busy.load(Relaxed) {
+            seat = idle_seat()?;
+        }
+        (*seat).is_busy.store(true, Relaxed);
+        compiler_fence(SeqCst);
+        let lane = &mut (*seat).lane;
+        let result = contain(|| (lane.is_current() || lane.catch_up()).then(|| work(lane)));
+        compiler_fence(SeqCst);
+        (*seat).is_busy.store(false, Relaxed);
+        result?
+    }
+}
+
+/// The number by which this thread's own name finds its events.
+pub fn owner() -> u32 {
+    if OWNER.get() == 0 {
+        OWNER.set(next_serial());
+    }
+    OWNER.get()
+}
+
+pub fn pthread_id() -> u32 {
+    // SAFETY: pthread_self has no preconditions.
+    unsafe { libc::pthread_self() as u32 }
+}
+
+/// Introduces the calling thread to a stream.
+pub fn introduction() -> Note {
+    let (owner, serial) = (owner(), next_serial());
+    Note::Thread { serial, owner, tid: os::thread::id(), pthread: pthread_id() }
+}
+
+/// Without a key, lanes are not reused, and all else works.
+pub fn watch_exits() {
+    let mut key = 0;
+    // SAFETY: `key` is valid for writing, and the destructor stays loaded.
+    if unsafe { libc::pthread_key_create(&mut key, Some(leave)) } == 0 {
+        EXIT_KEY.store(key, Relaxed);
+    }
+}
+
+fn next_serial() -> u32 {
+    static SERIAL: AtomicU32 = AtomicU32::new(1);
+    SERIAL.fetch_add(1, Relaxed)
+}
+
+/// The thread's first seat that no interrupted call is using.
+#[cold]
+#[inline(never)]
+fn idle_seat() -> Option<*mut Seat> {
+    let _errno = KeepErrno::new();
+    let mut link: *const AtomicPtr<Seat> = SEAT.with(std::ptr::from_ref);
+    for nesting in 0..MAX_NESTING {
+        // SAFETY: `link` is the thread's own variable, or a field of one of its seats.
+        unsafe {
+            if (*link).load(Relaxed).is_null() {
+                let seat = take_seat()?;
+                if (*link).compare_exchange(null_mut(), seat, Relaxed, Relaxed).is_err() {
+                    // A signal handler has been here in the meantime.
+                    (*seat).is_taken.store(false, Release);
+                } else if nesting == 0 {
+                    libc::pthread_setspecific(EXIT_KEY.load(Relaxed), seat.cast());
+                }
+            }
+            let seat = (*link).load(Relaxed);
+            if !(*seat).is_busy.load(Relaxed) {
+                return Some(seat);
+            }
+            link = &raw const (*seat).nested;
+        }
+    }
+    Unkept::Reentered.count();
+    None
+}
+
+fn take_seat() -> Option<*mut Seat> {
+    let mut seat = SEATS.load(Acquire);
+    // SAFETY: seats are never freed, `next` is fixed once a seat is listed, and `is_taken` grants
+    // the rest.
+    unsafe {
+        while !seat.is_null() {
+            if !(*seat).is_taken.load(Relaxed) && !(*seat).is_taken.swap(true, Acquire) {
+                return Some(seat);
+            }
+            seat = (*seat).next;
+        }
+        let Some(seat) = memory::map_private(size_of::<Seat>()) else {
+            process::file()?.stop(Stop::NoMemory, &std::io::Error::last_os_error());
+            return None;
+        };
+        let seat = seat.cast::<Seat>().as_ptr();
+        (*seat).is_taken.store(true, Relaxed);
+        Lane::prepare(&raw mut (*seat).lane);
+        let _ = SEATS.fetch_update(Release, Relaxed, |first| {
+            (*seat).next = first;
+            Some(seat)
+        });
+        Some(seat)
+    }
+}
+
+unsafe extern "C" fn leave(seat: *mut c_void) {
+    let mut seat = seat.cast::<Seat>();
+    // SAFETY: the key's value is the exiting thread's first seat.
+    unsafe {
+        // Another key's destructor may yet pop: setting the key again earns a further round.
+        if (*seat).exit_delays < 2 && (*seat).lane.has_open_ranges() {
+            (*seat).exit_delays += 1;
+            libc::pthread_setspecific(EXIT_KEY.load(Relaxed), seat.cast());
+            return;
+        }
+        SEAT.with(|own| own.store(null_mut(), Relaxed));
+        compiler_fence(SeqCst);
+        while !seat.is_null() {
+            let nested = (*seat).nested.swap(null_mut(), Relaxed);
+            // A call that never came back, by `longjmp` or `pthread_exit`, may have left it torn.
+            if !(*seat).is_busy.load(Relaxed) {
+                (*seat).exit_delays = 0;
+                (*seat).lane.vacate();
+                (*seat).is_taken.store(false, Release);
+            }
+            seat = nested;
+        }
+    }
+}

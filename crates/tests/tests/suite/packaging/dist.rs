@@ -164,6 +164,11 @@ fn the_source_tarball_builds_offline_and_only_the_library() {
     build.arg("--build").arg(&built).env("CARGO_HOME", workspace.path("no crates"));
     let log = build.env("CARGO_NET_OFFLINE", "true").env("CARGO_TERM_COLOR", "never").succeed();
 
+    // The command's crates are there too, for `make install`.
+    let mut fetch = workspace.command("cargo");
+    fetch.args(["fetch", "--frozen"]).env("CARGO_HOME", workspace.path("no crates"));
+    fetch.current_dir(workspace.path(NAME)).succeed();
+
     super::vendored::assert_every_target_works(&built);
     assert!(list_source() == source_before, "the build wrote into the source");
     let lines = log.stderr.lines().filter_map(|line| line.trim().strip_prefix("Compiling "));

@@ -122,7 +122,7 @@ fn flag(setting: &Setting) -> Arg {
     match setting.value {
         Some(name) if setting.is_list => flag.value_name(name).action(ArgAction::Append),
         Some(name) => flag.value_name(name).allow_negative_numbers(true),
-        None => flag.num_args(0).default_missing_value("1"),
+        None => flag.action(ArgAction::Set).num_args(0).default_missing_value("1"),
     }
 }
 

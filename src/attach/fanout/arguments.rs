@@ -1,6 +1,6 @@
 //! How each type of argument is made fit for one tool.
 
-use super::ids;
+use super::{ids, payload_bytes};
 use super::translator::Translator;
 use crate::abi::*;
 
@@ -26,7 +26,7 @@ pub trait Argument: Copy {
 macro_rules! plain {
     ($($type:ty),*) => { $(impl Argument for $type {})* };
 }
-plain!(u8, i32, u32, i64, f64, *const c_char, *const wchar_t, *const c_void, *mut c_void);
+plain!(u8, i32, u32, i64, f64, *const c_char, *const wchar_t, *mut c_void);
 plain!(*const nvtxSyncPoint_t, Option<unsafe extern "C" fn() -> i64>);
 plain!(Option<unsafe extern "C" fn(*mut c_void) -> i64>);
 
@@ -87,6 +87,15 @@ const fn size_of_pointee<T>(_: *const T) -> usize {
 impl Argument for *const nvtxPayloadData_t {
     unsafe fn translate(self, translator: &mut Translator) -> Option<Self> {
         // SAFETY: the caller's promise.
-        unsafe { translator.list(self, translator.count) }
+        unsafe { payload_bytes::list(self, translator.count, translator) }
+    }
+}
+
+/// A counter's sample, or the reserved argument of `nvtxInitialize`, which has no size.
+impl Argument for *const c_void {
+    unsafe fn translate(mut self, translator: &mut Translator) -> Option<Self> {
+        // SAFETY: the caller's promise.
+        unsafe { payload_bytes::samples(translator.last_id, &mut self, translator.count, translator) }?;
+        Some(self)
     }
 }

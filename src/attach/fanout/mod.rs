@@ -2,6 +2,7 @@
 
 mod arguments;
 mod ids;
+mod payload_bytes;
 mod regions;
 mod results;
 mod structs;
@@ -69,7 +70,13 @@ unsafe extern "C" fn attach_extension(info: *mut nvtxExtModuleInfo_t) -> c_int {
 }
 
 fn callbacks() -> Callbacks {
-    Callbacks { nvtxMemRegionsRegister: Some(regions::register), ..FORWARDING }
+    Callbacks {
+        nvtxMemRegionsRegister: Some(regions::register),
+        nvtxPayloadSchemaRegister: Some(payload_bytes::register_schema),
+        nvtxPayloadEnumRegister: Some(payload_bytes::register_enum),
+        nvtxCounterRegister: Some(payload_bytes::register_counter),
+        ..FORWARDING
+    }
 }
 
 /// Calls `call` with the callback of each tool that handles `function`. Returns which tools did.

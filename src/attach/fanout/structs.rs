@@ -1,5 +1,6 @@
 //! Where ids sit inside the structs of the core, payload and counters modules.
 
+use super::payload_bytes;
 use super::translator::{HoldsIds, Translator};
 use crate::abi::*;
 
@@ -65,7 +66,7 @@ holds_ids! {
         if event.payloadType == NVTX_PAYLOAD_TYPE_EXT {
             let payloads = event.payload.ullValue as *const nvtxPayloadData_t;
             let count = event.reserved0.max(0) as usize;
-            event.payload.ullValue = translator.list(payloads, count)? as u64;
+            event.payload.ullValue = payload_bytes::list(payloads, count, translator)? as u64;
         }
     }
     nvtxResourceAttributes_t => |resource, translator| {
@@ -91,6 +92,7 @@ holds_ids! {
         translator.id(&mut clock.scopeId);
     }
     nvtxEventBatch_t => |batch, translator| {
+        payload_bytes::events(batch, translator)?;
         translator.id(&mut batch.eventSchemaId);
         translator.id(&mut batch.scope);
     }
@@ -100,6 +102,7 @@ holds_ids! {
         semantics(&mut counter.semantics, translator)?;
     }
     nvtxCounterBatch_t => |batch, translator| {
+        payload_bytes::samples(batch.counterId, &mut batch.counters, batch.countersSize, translator)?;
         translator.id(&mut batch.counterId);
     }
 }

@@ -9,6 +9,6 @@ source "$(dirname "$0")/common.sh"
 
 compile --package nvtxide-cli --bin nvtxide --release --
 install -D -m 755 "$built/release/nvtxide" "$work/bin/nvtxide"
-compile --package nvtxide-preload --lib --profile library --
-install -D -m 755 "$built/library/libnvtxide_preload.so" "$work/lib/nvtxide/libnvtxide_preload.so"
+compile --package nvtxide-preload --lib --profile preload --
+install -D -m 755 "$built/preload/libnvtxide_preload.so" "$work/lib/nvtxide/libnvtxide_preload.so"
 publish "$work" "$1"

@@ -9,6 +9,7 @@ pub mod loader;
 mod lock;
 mod log;
 pub mod memory;
+mod no_backtrace;
 pub mod thread;
 mod undisturbed;
 

@@ -44,6 +44,14 @@ pub unsafe extern "C" fn attach_extension(info: *mut nvtxExtModuleInfo_t) -> c_i
     (process::start() && unsafe { calls::CALLBACKS.install_extension(info) }).into()
 }
 
+/// Tells the recorder that the program got another tool's answer to `nvtxTimestampGet`.
+pub fn note_provided_timestamp(given: i64, own: i64) {
+    process::with(|process| {
+        process.time_domains.note_provided(given, own);
+        Some(())
+    });
+}
+
 /// Keeps a panic from reaching the host.
 #[inline(always)]
 fn contain<T>(work: impl FnOnce() -> T) -> Option<T> {

@@ -52,11 +52,28 @@ struct Known {
 pub struct TimeDomains {
     known: PageVec<Known>,
     counter_origin: Reading,
+    /// The first answer of another tool to `nvtxTimestampGet`, if the program gets those.
+    first_provided: Option<(i64, i64)>,
+    /// How the answers to `nvtxTimestampGet` lead to the monotonic clock.
+    provided: Line,
 }
 
 impl TimeDomains {
     pub fn new() -> Self {
-        Self { known: PageVec::new(), counter_origin: read_counter() }
+        Self {
+            known: PageVec::new(),
+            counter_origin: read_counter(),
+            first_provided: None,
+            provided: Line::SAME,
+        }
+    }
+
+    /// Notes that `nvtxTimestampGet` gave the program `given`, where we answered `own`.
+    pub fn note_provided(&mut self, given: i64, own: i64) {
+        let first = *self.first_provided.get_or_insert((given, own));
+        let slope = own.wrapping_sub(first.1) as f64 / given.wrapping_sub(first.0) as f64;
+        self.provided =
+            Line { from: given, to: own, slope: if slope.is_finite() { slope } else { 1.0 } };
     }
 
     pub fn register(
@@ -136,8 +153,8 @@ impl TimeDomains {
             |reading: Reading, slope| Line { from: reading.other, to: reading.monotonic_ns, slope };
         let system = |id| through(Reading::of(|| clock::now_ns(id)), 1.0);
         Some(match timestamp_type {
-            NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED
-            | NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC
+            NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED => self.provided,
+            NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC
             | NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC_COARSE
             | NVTX_TIMESTAMP_TYPE_CPP_STEADY_CLOCK => Line::SAME,
             NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_REALTIME
@@ -170,7 +187,7 @@ pub fn set_source(domain: Domain, clock: u64, source: Option<Source>) {
 /// How `clock` leads to the monotonic clock at present. Clock 0 is that of `nvtxTimestampGet`.
 pub fn line_from(domain: Domain, clock: u64) -> Option<Line> {
     if matches!(clock, NVTX_TIMESTAMP_TYPE_NONE | NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED) {
-        return Some(Line::SAME);
+        return process::with(|process| Some(process.time_domains.provided));
     }
     let source =
         process::with(|it| Some(it.time_domains.get(domain, clock).and_then(|it| it.source)))?;
@@ -186,7 +203,7 @@ pub fn line_from(domain: Domain, clock: u64) -> Option<Line> {
     });
     process::with(|process| {
         if let Some(Reading { other, monotonic_ns }) = reading {
-            let clocks = [clock, NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED];
+            let clocks = [clock, NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC];
             process.time_domains.relate(domain, clocks, [other, monotonic_ns], None)?;
         }
         Some(process.time_domains.line(domain, clock, MAX_CHAIN))

@@ -27,6 +27,8 @@ pub trait Sink {
     fn enumerated(&mut self, names: &Enum, bytes: &[u8]);
     /// A value that lies outside the payload, behind NULL, or is of an unknown type.
     fn missing(&mut self);
+    /// An address in the payload, before what it points to is shown.
+    fn pointer(&mut self, _bytes: &[u8]) {}
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -163,6 +165,7 @@ impl<'a, S: Sink> Walk<'a, S> {
             Place::OffsetFromHere => at.after(bytes.len()).and_then(|end| end.after(word)),
             _ if word == 0 => None,
             place => {
+                self.sink.pointer(bytes);
                 let regions = self.payloads.iter().map(|data| Region::new(data.payload, data.size));
                 let inside = regions.chain(self.flex).find_map(|region| region.at_address(word));
                 if inside.is_none() && place != (Place::Pointer { is_deep: true }) {

@@ -2,6 +2,19 @@
 //! `nvtxide record` puts this one ahead of it in `LD_PRELOAD`, so that its constructor runs later
 //! and sets the variable back. nsys then attaches through `NVTXIDE_TOOLS`.
 
+// Without std it is a few kilobytes. Only the `preload` profile can build that.
+#![cfg_attr(panic = "abort", no_std)]
+
+#[cfg(panic = "abort")]
+#[panic_handler]
+fn nothing_here_panics(_: &core::panic::PanicInfo) -> ! {
+    // SAFETY: abort has no preconditions.
+    unsafe { libc::abort() }
+}
+
+#[link(name = "c")]
+unsafe extern "C" {}
+
 #[used]
 #[unsafe(link_section = ".init_array")]
 static CONSTRUCTOR: extern "C" fn() = inject_nvtxide;

@@ -1,7 +1,7 @@
 //! How each type of argument is made fit for one tool.
 
-use super::{ids, payload_bytes};
 use super::translator::Translator;
+use super::{ids, payload_bytes};
 use crate::abi::*;
 
 pub trait Argument: Copy {
@@ -95,7 +95,9 @@ impl Argument for *const nvtxPayloadData_t {
 impl Argument for *const c_void {
     unsafe fn translate(mut self, translator: &mut Translator) -> Option<Self> {
         // SAFETY: the caller's promise.
-        unsafe { payload_bytes::samples(translator.last_id, &mut self, translator.count, translator) }?;
+        unsafe {
+            payload_bytes::samples(translator.last_id, &mut self, translator.count, translator)
+        }?;
         Some(self)
     }
 }

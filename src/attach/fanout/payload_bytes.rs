@@ -3,7 +3,9 @@
 use super::translator::Translator;
 use super::{FORWARDING, ids};
 use crate::abi::*;
-use crate::schema::{self, Entry, Enum, Group, Region, Scalar, Schema, Sink, Table, Type, Types, Walk};
+use crate::schema::{
+    self, Entry, Enum, Group, Region, Scalar, Schema, Sink, Table, Type, Types, Walk,
+};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// By the domain handles and ids that the client knows.
@@ -45,7 +47,8 @@ pub unsafe extern "C-unwind" fn register_schema(
         remember(&TYPES, domain, id, || {
             let given = attr.as_ref()?;
             let (schema, chosen) = Schema::compile(given, &TYPES, domain as u64, |_| 0)?;
-            if schema::c_array(given.entries, given.numEntries).iter().any(|e| is_id_type(e.r#type)) {
+            if schema::c_array(given.entries, given.numEntries).iter().any(|e| is_id_type(e.r#type))
+            {
                 ANY_SCHEMA_HOLDS_IDS.store(true, Ordering::Release);
             }
             Some((Type::Schema(schema), chosen))
@@ -75,7 +78,9 @@ pub unsafe extern "C-unwind" fn register_counter(
     // SAFETY: the client's arguments follow NVTX's rules.
     unsafe {
         let id = FORWARDING.nvtxCounterRegister.map_or(0, |forward| forward(domain, attr));
-        remember(&COUNTER_SCHEMAS, domain, id, || attr.as_ref().map(|it| (it.schemaId, it.counterId)));
+        remember(&COUNTER_SCHEMAS, domain, id, || {
+            attr.as_ref().map(|it| (it.schemaId, it.counterId))
+        });
         id
     }
 }
@@ -92,7 +97,11 @@ impl Block {
     ///
     /// # Safety
     /// `bytes` is NULL or readable for `size`.
-    unsafe fn copy(bytes: &mut *const c_void, size: Option<usize>, to: &mut Translator) -> Option<Self> {
+    unsafe fn copy(
+        bytes: &mut *const c_void,
+        size: Option<usize>,
+        to: &mut Translator,
+    ) -> Option<Self> {
         let (original, size) = (*bytes as usize, size.filter(|_| !bytes.is_null()).unwrap_or(0));
         if size > 0 {
             // SAFETY: the caller's promise.
@@ -153,11 +162,18 @@ impl Sink for Patcher<'_> {
 ///
 /// # Safety
 /// The payloads are valid as their schemas define them.
-unsafe fn patch(payloads: &[nvtxPayloadData_t], flex: Option<Region>, blocks: &[Block], to: &Translator) {
+unsafe fn patch(
+    payloads: &[nvtxPayloadData_t],
+    flex: Option<Region>,
+    blocks: &[Block],
+    to: &Translator,
+) {
     let mut patcher = Patcher { blocks, tool: to.tool };
     for data in payloads {
         // SAFETY: the caller's promise.
-        _ = unsafe { Walk::new(&TYPES, to.domain, payloads, flex, &mut patcher).payload(data, false) };
+        _ = unsafe {
+            Walk::new(&TYPES, to.domain, payloads, flex, &mut patcher).payload(data, false)
+        };
     }
 }
 
@@ -204,7 +220,8 @@ unsafe fn array(
     let (first, flex_region) = (*items, Region::new(*flex, flex_size));
     // SAFETY: the caller's promise.
     unsafe {
-        let blocks = [Block::copy(items, Some(size), to)?, Block::copy(flex, flex_region.length(), to)?];
+        let blocks =
+            [Block::copy(items, Some(size), to)?, Block::copy(flex, flex_region.length(), to)?];
         let flex = flex_region.after(flex_offset).filter(|_| !flex.is_null());
         for offset in (0..size).step_by(stride) {
             let (size, payload) = (stride.min(size - offset), first.byte_add(offset));

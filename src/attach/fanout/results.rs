@@ -4,6 +4,7 @@
 use super::PerTool;
 use super::ids::{self, Life};
 use crate::abi::*;
+use crate::attach::tool::Origin;
 
 /// Whether the function's id or handle argument is dead afterwards.
 pub const fn ends_a_life(function: Function) -> bool {
@@ -82,7 +83,14 @@ impl Answer for i64 {
         self as u64
     }
     fn merge(_: Function, results: &PerTool, answered: u32) -> Self {
-        answers(results, answered).find(|bits| *bits != 0).unwrap_or(0) as Self
+        let given = answers(results, answered).find(|bits| *bits != 0).unwrap_or(0);
+        let recorder = super::tools().iter().position(|tool| tool.origin == Origin::BuiltIn);
+        if let Some(own) =
+            recorder.map(|tool| results[tool]).filter(|own| ![0, given].contains(own))
+        {
+            crate::record::note_provided_timestamp(given as Self, own as Self);
+        }
+        given as Self
     }
 }
 

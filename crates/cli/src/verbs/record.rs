@@ -16,6 +16,7 @@ use std::process::{Command, ExitCode};
 
 const DEFAULT_FOLDER: &str = "nvtxide-trace";
 const INJECTION: &str = "NVTX_INJECTION64_PATH";
+const PRELOAD: &str = "LD_PRELOAD";
 const TOOLS: &str = "NVTXIDE_TOOLS";
 
 /// Run a program, and record the NVTX events of it and its children
@@ -70,6 +71,29 @@ fn set_environment(program: &mut Command, library: &Path, folder: &Path, run_id:
     if !tools.is_empty() {
         program.env(TOOLS, tools.join(":".as_ref()));
     }
+    if env::var_os(INJECTION).is_some_and(|tool| tool != library) && env::var_os(PRELOAD).is_some()
+    {
+        keep_injected(program, library);
+    }
+}
+
+/// The other tool's preloaded library may name that tool again in each new process, as nsys's does.
+fn keep_injected(program: &mut Command, library: &Path) {
+    const NAME: &str = "libnvtxide_preload.so";
+    let folder = library.with_file_name("nvtxide");
+    let mut prepend = |variable: &str, first: &Path| {
+        let rest = env::var_os(variable).filter(|rest| !rest.is_empty());
+        let list = Vec::from_iter([first.as_os_str().to_owned()].into_iter().chain(rest));
+        program.env(variable, list.join(":".as_ref()));
+    };
+    // The loader splits LD_PRELOAD at spaces, but not its search path.
+    if folder.as_os_str().as_encoded_bytes().contains(&b' ') {
+        prepend("LD_LIBRARY_PATH", &folder);
+        prepend(PRELOAD, NAME.as_ref());
+    } else {
+        prepend(PRELOAD, &folder.join(NAME));
+    }
+    program.env("NVTXIDE_LIBRARY", library);
 }
 
 fn library() -> anyhow::Result<PathBuf> {

@@ -60,7 +60,7 @@ fn check_macro(definition: &str, public_text: &str, checks: &mut BTreeSet<String
     let (head, body) = definition.split_once(' ').unwrap_or((definition, ""));
     let name = head.split('(').next().unwrap();
     let is_public =
-        ["define ", "define\t"].iter().any(|d| public_text.contains(&format!("{d}{name}")));
+        [' ', '(', '\n'].iter().any(|end| public_text.contains(&format!("define {name}{end}")));
     if !is_public || is_private(name) || !name.to_lowercase().starts_with("nvtx") {
         return;
     }

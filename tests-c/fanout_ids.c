@@ -15,14 +15,14 @@ typedef struct {
 
 static uint64_t describe(nvtxDomainHandle_t domain, nvtxPayloadSchemaEntry_t* entries, size_t count,
                          size_t size) {
-    nvtxPayloadSchemaAttr_t schema = {
-        .fieldMask = NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_TYPE | NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_ENTRIES |
-                     NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_NUM_ENTRIES |
-                     NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_STATIC_SIZE,
-        .type = NVTX_PAYLOAD_SCHEMA_TYPE_STATIC,
-        .entries = entries,
-        .numEntries = count,
-        .payloadStaticSize = size};
+    nvtxPayloadSchemaAttr_t schema = {.fieldMask = NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_TYPE |
+                                                   NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_ENTRIES |
+                                                   NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_NUM_ENTRIES |
+                                                   NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_STATIC_SIZE,
+                                      .type = NVTX_PAYLOAD_SCHEMA_TYPE_STATIC,
+                                      .entries = entries,
+                                      .numEntries = count,
+                                      .payloadStaticSize = size};
     return nvtxPayloadSchemaRegister(domain, &schema);
 }
 
@@ -34,10 +34,11 @@ int main(void) {
     nvtxScopeAttr_t place = {sizeof place, "place", NVTX_SCOPE_ROOT, NVTX_SCOPE_NONE};
     uint64_t scope = nvtxScopeRegister(domain, &place);
 
-    nvtxPayloadSchemaEntry_t inner[] = {
-        {.type = NVTX_PAYLOAD_ENTRY_TYPE_INT64},
-        {.type = handle, .flags = NVTX_PAYLOAD_ENTRY_FLAG_ARRAY_FIXED_SIZE, .arrayOrUnionDetail = 2},
-        {.type = NVTX_PAYLOAD_ENTRY_TYPE_SCOPE_ID}};
+    nvtxPayloadSchemaEntry_t inner[] = {{.type = NVTX_PAYLOAD_ENTRY_TYPE_INT64},
+                                        {.type = handle,
+                                         .flags = NVTX_PAYLOAD_ENTRY_FLAG_ARRAY_FIXED_SIZE,
+                                         .arrayOrUnionDetail = 2},
+                                        {.type = NVTX_PAYLOAD_ENTRY_TYPE_SCOPE_ID}};
     nvtxPayloadSchemaEntry_t outer[] = {{.type = NVTX_PAYLOAD_ENTRY_TYPE_INT64},
                                         {.type = describe(domain, inner, 3, sizeof(Inner))}};
     uint64_t schema = describe(domain, outer, 2, sizeof(Outer));

@@ -6,6 +6,7 @@ source "$(dirname "$0")/common.sh"
 
 "$root/scripts/build-headers.sh" "$1"
 "$root/scripts/build-library.sh" "$1/lib" "${@:2}"
+"$root/scripts/build-cpp-reader.sh" "$1/lib" "${@:2}"
 
 compile --package nvtxide-cli --bin nvtxide --release --
 install -D -m 755 "$built/release/nvtxide" "$work/bin/nvtxide"

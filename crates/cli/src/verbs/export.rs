@@ -47,6 +47,8 @@ enum Format {
     /// For the Perfetto UI and trace processor
     #[value(alias = "perfetto")]
     Pftrace,
+    /// One self-contained page with a summary and a timeline
+    Html,
     /// For DuckDB, Spark and data frames
     Parquet,
     /// With the NVTX tables of Nsight Systems
@@ -70,10 +72,20 @@ impl Format {
         })
     }
 
-    fn write(self, trace: &Trace, out: Output<'_>, progress: Progress<'_>) -> Result<Findings> {
+    fn write(
+        self,
+        args: &Args,
+        trace: &Trace,
+        out: Output<'_>,
+        progress: Progress<'_>,
+    ) -> Result<Findings> {
         match self {
             Self::Jsonl => jsonl::write(trace, out.file, progress),
             Self::Pftrace => perfetto::write(trace, out.file, progress),
+            Self::Html => {
+                let filter = args.selection.filter()?;
+                Ok(nvtxide_html::write(trace, &filter, &mut { out.file }, progress)?)
+            }
             Self::Parquet => parquet::write(trace, Rows::All, out.file, progress),
             Self::Sqlite => {
                 sqlite::write(trace, out.path.context("SQLite needs a regular file")?, progress)
@@ -89,7 +101,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let format = args.format.map_or_else(|| Format::of(&args.output), Ok)?;
         let trace = args.selection.open(&args.trace)?;
         let findings = progress::shown("Exporting", trace.size(), |progress| {
-            whole_file::write(&args.output, |out| format.write(&trace, out, progress))
+            whole_file::write(&args.output, |out| format.write(&args, &trace, out, progress))
         })?;
         notes::warn_of_losses(&findings);
     }

@@ -2,5 +2,7 @@
 mod beside_nsys;
 mod c_api;
 mod cpp;
+mod cpp_reader;
 mod fanout;
+mod html;
 mod packaging;

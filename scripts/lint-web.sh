@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Lints all JavaScript, and checks the types of the HTML report's script.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scripts/fetch-deps.sh web
+.deps/web/node_modules/.bin/eslint .
+.deps/web/node_modules/.bin/tsc --project crates/html

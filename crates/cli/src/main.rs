@@ -1,6 +1,7 @@
 //! The `nvtxide` command.
 
 mod child;
+mod data_set;
 mod notes;
 mod progress;
 mod selection;

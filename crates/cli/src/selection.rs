@@ -32,7 +32,7 @@ pub struct Selection {
 
 fn parse_ranks(text: &str) -> Result<RangeInclusive<u32>> {
     if text == "mine" {
-        let rank = None::<u32>;
+        let rank = nvtxide_reader::own_rank();
         let rank = rank.context("this command was not started by MPI, Slurm or torchrun")?;
         return Ok(rank..=rank);
     }

@@ -59,7 +59,8 @@ fn replace<T>(
 fn clean_up_on_signal() -> Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
     std::thread::spawn(move || {
-        for signal in &mut signals {
+        // Once SIGXFSZ is caught, a write past the size limit fails like any other.
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             let unfinished = UNFINISHED.lock().expect("no holder panics");
             let _ = unfinished.as_ref().map(fs::remove_file);
             let _ = signal_hook::low_level::emulate_default_handler(signal);

@@ -1,13 +1,11 @@
 use crate::selection::Selection;
 use crate::whole_file::{self, Output};
-use crate::{notes, progress};
-use anyhow::{Context, Result, ensure};
+use crate::{data_set, notes, progress};
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 use nvtxide_export::parquet::Rows;
 use nvtxide_export::{Progress, jsonl, parquet, perfetto, sqlite};
-use nvtxide_reader::{Filter, Findings, Trace};
-use std::collections::BTreeSet;
-use std::fs;
+use nvtxide_reader::{Findings, Trace};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -96,7 +94,7 @@ impl Format {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     if args.partitioned {
-        write_data_set(&args)?;
+        data_set::write(&args.trace, &args.selection, &args.output)?;
     } else {
         let format = args.format.map_or_else(|| Format::of(&args.output), Ok)?;
         let trace = args.selection.open(&args.trace)?;
@@ -106,56 +104,4 @@ pub fn run(args: Args) -> Result<ExitCode> {
         notes::warn_of_losses(&findings);
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn write_data_set(args: &Args) -> Result<()> {
-    ensure!(args.output != Path::new("-"), "a partitioned data set is a folder, not a stream");
-    let trace = args.selection.open(&args.trace)?;
-    let filter = args.selection.filter()?;
-    let ranks = BTreeSet::from_iter(trace.processes().iter().map(|process| process.rank));
-    let mut losses = Vec::new();
-    progress::shown("Exporting", trace.size(), |progress| {
-        for rank in ranks {
-            let path = prepare_part(&args.output, rank, &trace)?;
-            let part = Trace::open(
-                &args.trace,
-                &Filter { ranks: Vec::from_iter(rank), ..filter.clone() },
-            )?;
-            // No filter selects the processes without a rank, so their part reads all the others too.
-            let progress = if rank.is_some()
-                || trace.processes().iter().all(|process| process.rank.is_none())
-            {
-                progress
-            } else {
-                &|_| ()
-            };
-            let findings = whole_file::write(&path, |out| {
-                parquet::write(&part, Rows::OfRank(rank), out.file, progress)
-            })?;
-            losses.extend(findings.losses);
-        }
-        anyhow::Ok(())
-    })?;
-    notes::warn_of_losses(&Findings { losses, ..Findings::default() });
-    Ok(())
-}
-
-/// A part is named after its trace, so that a second export replaces it and another trace is noticed.
-fn prepare_part(data_set: &Path, rank: Option<u32>, trace: &Trace) -> Result<PathBuf> {
-    let partition = rank.map_or("__HIVE_DEFAULT_PARTITION__".into(), |rank| rank.to_string());
-    let folder = data_set.join(format!("rank={partition}"));
-    let part = folder.join(format!("part-{}.parquet", trace.start_unix_ns()));
-    fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    // Each host's folder may have its own processes without a rank.
-    if rank.is_some() {
-        for entry in fs::read_dir(&folder)? {
-            let other = entry?.path();
-            ensure!(
-                other == part || other.extension() != part.extension(),
-                "{} holds another trace: remove it or choose a new folder",
-                data_set.display()
-            );
-        }
-    }
-    Ok(part)
 }

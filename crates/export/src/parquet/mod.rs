@@ -39,12 +39,12 @@ pub fn write(trace: &Trace, rows: Rows, out: &File, progress: Progress<'_>) -> R
         ArrowWriterOptions::new().with_properties(properties()).with_skip_arrow_metadata(true);
     let (file, factory) = ArrowWriter::try_new_with_options(out, schema.clone(), options)?
         .into_serialized_writer()?;
-    let file = Mutex::new(file);
+    let file = Mutex::new(Some(file));
     let encoders = std::thread::available_parallelism()?.get().min(MOST_ENCODERS);
     let findings = pipeline::run(trace, progress, new_columns, encoders, |batches| {
         write_row_groups(batches, &schema, &factory, &file)
     })?;
-    file.into_inner().expect("no encoder has panicked").close()?;
+    file.into_inner().ok().flatten().expect("no encoder has failed").close()?;
     Ok(findings)
 }
 
@@ -67,7 +67,7 @@ fn write_row_groups(
     batches: Batches<'_, Columns>,
     schema: &Schema,
     factory: &ArrowRowGroupWriterFactory,
-    file: &Mutex<SerializedFileWriter<&File>>,
+    file: &Mutex<Option<SerializedFileWriter<&File>>>,
 ) -> Result<()> {
     let mut batches = batches.filter(|arrays| !arrays[0].is_empty()).peekable();
     while batches.peek().is_some() {
@@ -85,10 +85,13 @@ fn write_row_groups(
             }
         }
         let chunks: Vec<_> = writers.into_iter().map(ArrowColumnWriter::close).collect();
-        let mut file = file.lock().expect("no encoder has panicked");
+        // An encoder that fails keeps the file, so that its error is the only one.
+        let mut shared = file.lock().expect("no encoder has panicked");
+        let Some(mut file) = shared.take() else { break };
         let mut group = file.next_row_group()?;
         chunks.into_iter().try_for_each(|chunk| chunk?.append_to_row_group(&mut group))?;
         group.close()?;
+        *shared = Some(file);
     }
     Ok(())
 }

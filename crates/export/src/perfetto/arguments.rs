@@ -24,14 +24,42 @@ pub fn attributes(out: &mut Message, event: &Event<'_>) {
         // The UI picks a slice's hue from this, so equal colours stay equal.
         out.uint(event::CORRELATION_ID, color.into());
     }
-    if let Some(value) = event.payload {
-        payload(out, value);
+    if let Some(payload) = event.payload.filter(|payload| has_value(payload)) {
+        add(out, "payload", |out| value(out, payload));
     }
 }
 
-pub fn payload(out: &mut Message, payload: &Value) {
-    if has_value(payload) {
-        add(out, "payload", |out| value(out, payload));
+/// What a range was pushed with. A pop with a payload may change any of it.
+pub struct Pushed {
+    name_address: usize,
+    category: u32,
+    color: Option<u32>,
+    payload: Option<Value>,
+}
+
+impl Pushed {
+    #[inline]
+    pub fn new(range: &Event<'_>) -> Self {
+        let name_address = std::ptr::from_ref(range.name).addr();
+        Self {
+            name_address,
+            category: range.category,
+            color: range.color,
+            payload: range.payload.cloned(),
+        }
+    }
+
+    /// Perfetto takes new arguments at a slice's end, but no new name.
+    #[inline]
+    pub fn amend(&self, out: &mut Message, range: &Event<'_>) {
+        if self.name_address != std::ptr::from_ref(range.name).addr() {
+            add(out, "name", |out| out.text(argument::TEXT, range.name.as_str()));
+        }
+        if (self.category, self.color, self.payload.as_ref())
+            != (range.category, range.color, range.payload)
+        {
+            attributes(out, range);
+        }
     }
 }
 

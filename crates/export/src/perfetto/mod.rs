@@ -9,6 +9,7 @@ mod wire;
 
 use crate::pipeline::{self, Batcher};
 use crate::{Progress, pids};
+use arguments::Pushed;
 use counters::Counters;
 use fields::{event, process, track};
 use nvtxide_reader::{Event, Findings, Kind, Name, Process, Trace};
@@ -99,7 +100,7 @@ impl Batcher for Sequence<'_> {
         if !lacks_beginning(range) {
             let tracks = self.tracks.of(range, &mut self.packets, self.shared);
             let track = tracks.nested(range, &mut self.packets, self.shared);
-            tracks.pushed.push(range.payload.cloned());
+            tracks.pushed.push(Pushed::new(range));
             open(&mut self.packets, event::TYPE_BEGIN, track, range);
         }
     }
@@ -110,11 +111,9 @@ impl Batcher for Sequence<'_> {
             return counters.add(packets, event);
         }
         let tracks = tracks.of(event, packets, shared);
-        let (track, late_payload) = match event.kind {
+        let (track, pushed) = match event.kind {
             Kind::PushPop if !lacks_beginning(event) => {
-                let pushed = tracks.pushed.pop().flatten();
-                let changed = event.payload.filter(|&payload| Some(payload) != pushed.as_ref());
-                (tracks.nested(event, packets, shared), changed)
+                (tracks.nested(event, packets, shared), tracks.pushed.pop())
             }
             Kind::PushPop | Kind::StartEnd => {
                 let lane = tracks.lane(event, packets, shared);
@@ -129,8 +128,8 @@ impl Batcher for Sequence<'_> {
         if let Some(end_ns) = event.end_ns {
             packets.event(event::TYPE_END, track, end_ns, |out| {
                 arguments::ending(out, event);
-                if let Some(payload) = late_payload {
-                    arguments::payload(out, payload);
+                if let Some(pushed) = &pushed {
+                    pushed.amend(out, event);
                 }
             });
         }

@@ -1,10 +1,11 @@
 //! Which track a slice goes on. Slices of one track must nest.
 
+use super::arguments::Pushed;
 use super::fields::{thread, track};
 use super::packets::Packets;
 use super::{Shared, process_track};
 use foldhash::HashMap;
-use nvtxide_reader::{DomainId, Event, ThreadId, Value};
+use nvtxide_reader::{DomainId, Event, ThreadId};
 use std::collections::BTreeSet;
 
 /// Ranges that come against the order of time would each keep a lane. The earliest are given up.
@@ -15,8 +16,8 @@ pub struct Tracks {
     thread: u64,
     /// For pushed ranges and marks. The default domain's is the thread's own.
     nested: Option<u64>,
-    /// The payload that each open range was pushed with.
-    pub pushed: Vec<Option<Value>>,
+    /// The open ranges.
+    pub pushed: Vec<Pushed>,
     /// For ranges that may overlap: when each lane is free, and its id. The UI shows lanes of one
     /// name as one track.
     lanes: BTreeSet<(u64, u64)>,

@@ -208,7 +208,7 @@ impl Batcher for RowMaker<'_> {
             category: event.category,
             color: event.color,
             text: name.map(|name| self.batch.texts.number(name)),
-            is_registered: false,
+            is_registered: event.name.is_registered(),
             text_id: None,
             global_tid,
             end_global_tid: end_global_tid.filter(|&end| end != global_tid),

@@ -5,4 +5,5 @@ mod cpp;
 mod cpp_reader;
 mod fanout;
 mod html;
+mod outputs;
 mod packaging;

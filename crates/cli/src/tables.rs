@@ -2,7 +2,7 @@
 
 use crate::text;
 use nvtxide_export::json;
-use std::fmt::Display;
+use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -19,6 +19,7 @@ pub struct Grid<'a> {
     out: &'a mut dyn Write,
     widths: Vec<usize>,
     is_markdown: bool,
+    line: String,
 }
 
 pub struct Label<'a> {
@@ -49,7 +50,8 @@ impl<'a> Grid<'a> {
         columns: &[(&str, usize)],
     ) -> io::Result<Self> {
         let widths = columns.iter().map(|&(_, width)| width).collect();
-        let mut grid = Self { out, widths, is_markdown: format == Format::Markdown };
+        let mut grid =
+            Self { out, widths, is_markdown: format == Format::Markdown, line: String::new() };
         grid.line(
             &Vec::from_iter(columns.iter().map(|(title, _)| title as &dyn Display)),
             &"range",
@@ -73,15 +75,20 @@ impl<'a> Grid<'a> {
     }
 
     fn line(&mut self, cells: &[&dyn Display], last: &dyn Display) -> io::Result<()> {
+        self.line.clear();
+        self.fill_line(cells, last).map_err(io::Error::other)?;
+        self.out.write_all(self.line.as_bytes())
+    }
+
+    fn fill_line(&mut self, cells: &[&dyn Display], last: &dyn Display) -> fmt::Result {
         if self.is_markdown {
-            cells.iter().try_for_each(|cell| write!(self.out, "| {cell} "))?;
-            return writeln!(self.out, "| {last} |");
+            cells.iter().try_for_each(|cell| write!(self.line, "| {cell} "))?;
+            return writeln!(self.line, "| {last} |");
         }
-        cells
-            .iter()
-            .zip(&self.widths)
-            .try_for_each(|(cell, &width)| write!(self.out, "{cell:>width$} "))?;
-        writeln!(self.out, " {last}")
+        for (cell, &width) in cells.iter().zip(&self.widths) {
+            write!(self.line, "{cell:>width$} ")?;
+        }
+        writeln!(self.line, " {last}")
     }
 }
 

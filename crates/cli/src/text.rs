@@ -1,7 +1,7 @@
 //! Turns a program's names, which may hold anything, into harmless text, and times into short text.
 
 use std::borrow::Cow;
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
 /// A table shows this many characters of a name.
 const LONGEST_SHOWN: usize = 200;
@@ -68,17 +68,17 @@ pub struct Time(pub f64);
 
 impl Display for Time {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
-        let mut text = String::new();
-        match units.into_iter().find(|(size, _)| self.0 >= size * 0.9995) {
-            None => write!(text, "{:.0} ns", self.0)?,
-            Some((size, unit)) => {
-                let value = self.0 / size;
-                let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
-                write!(text, "{value:.decimals$} {unit}")?;
-            }
-        }
-        out.pad(&text)
+        // Whole numbers, because printing floats would take longer than reading the trace.
+        let units = [(1e9, " s"), (1e6, " ms"), (1e3, " µs")];
+        let unit = units.into_iter().find(|(size, _)| self.0 >= size * 0.9995);
+        let (value, unit, decimals) = unit.map_or((self.0, " ns", 0), |(size, unit)| {
+            let value = self.0 / size;
+            (value, unit, usize::from(value < 99.95) + usize::from(value < 9.995))
+        });
+        let mut digits = itoa::Buffer::new();
+        let digits = digits.format((value * [1.0, 10.0, 100.0][decimals] + 0.5) as u64);
+        let (whole, fraction) = digits.split_at(digits.len() - decimals);
+        out.pad(&[whole, if decimals > 0 { "." } else { "" }, fraction, unit].concat())
     }
 }
 

@@ -3,6 +3,7 @@
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 #[derive(Default)]
 pub struct Dictionary {
@@ -19,7 +20,7 @@ impl Dictionary {
     pub fn number(&mut self, text: &str) -> u32 {
         let hash = self.hasher.hash_one(text) as u32;
         let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        if let Some(known) = self.table.find(widen(hash), |known| self.get(known.0) == text) {
+        if let Some(known) = self.table.find(widen(hash), |known| self.holds(known.0, text)) {
             return known.0;
         }
         let number = self.ends.len() as u32;
@@ -30,9 +31,19 @@ impl Dictionary {
     }
 
     #[inline]
-    pub fn get(&self, number: u32) -> &str {
+    fn span(&self, number: u32) -> Range<usize> {
         let start = number.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
-        &self.text[start..self.ends[number as usize]]
+        start..self.ends[number as usize]
+    }
+
+    #[inline]
+    pub fn get(&self, number: u32) -> &str {
+        &self.text[self.span(number)]
+    }
+
+    #[inline]
+    pub fn holds(&self, number: u32, text: &str) -> bool {
+        self.text.as_bytes()[self.span(number)] == *text.as_bytes()
     }
 
     pub fn len(&self) -> u32 {

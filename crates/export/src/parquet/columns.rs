@@ -1,42 +1,17 @@
 //! Events as Arrow arrays.
 
-use super::Rows;
-use crate::dictionary::Dictionary;
+use super::builders::{Runs, TextBuilder};
+use super::{ROWS_IN_BATCH, Rows};
 use crate::pipeline::Batcher;
 use crate::{json, style};
-use arrow_array::builder::{BooleanBuilder, Int32Builder, Int64Builder};
-use arrow_array::{ArrayRef, DictionaryArray, Int64Array, StringArray};
+use arrow_array::builder::{BooleanBuilder, Int64Builder};
+use arrow_array::types::{Int32Type, Int64Type};
+use arrow_array::{ArrayRef, Int64Array};
 use arrow_schema::{Field, Schema};
 use nvtxide_reader::Event;
 use std::sync::Arc;
 
-pub const ROWS_IN_BATCH: usize = 4096;
 const TEXT_IN_BATCH: usize = 1 << 20;
-
-#[derive(Default)]
-struct TextBuilder {
-    numbers: Int32Builder,
-    texts: Dictionary,
-    latest: Option<u32>,
-}
-
-impl TextBuilder {
-    #[inline]
-    fn append_option(&mut self, text: Option<&str>) {
-        let Some(text) = text else { return self.numbers.append_null() };
-        let repeated = self.latest.filter(|&latest| self.texts.get(latest) == text);
-        let number = repeated.unwrap_or_else(|| self.texts.number(text));
-        self.latest = Some(number);
-        self.numbers.append_value(number as i32);
-    }
-
-    fn finish(&mut self) -> ArrayRef {
-        let texts = StringArray::from_iter_values((0..self.texts.len()).map(|n| self.texts.get(n)));
-        self.texts.clear();
-        self.latest = None;
-        Arc::new(DictionaryArray::new(self.numbers.finish(), Arc::new(texts)))
-    }
-}
 
 /// Integers are signed, since Spark has no others.
 #[derive(Default)]
@@ -44,23 +19,23 @@ struct Builders {
     kind: TextBuilder,
     name: TextBuilder,
     domain: TextBuilder,
-    category: Int64Builder,
+    category: Runs<Int64Type>,
     category_name: TextBuilder,
-    color: Int64Builder,
+    color: Runs<Int64Type>,
     payload: TextBuilder,
     start_ns: Int64Builder,
     end_ns: Int64Builder,
     self_ns: Int64Builder,
-    depth: Int32Builder,
+    depth: Runs<Int32Type>,
     style: TextBuilder,
     cut: BooleanBuilder,
-    end_tid: Int32Builder,
-    pid: Int32Builder,
-    tid: Int32Builder,
+    end_tid: Runs<Int32Type>,
+    pid: Runs<Int32Type>,
+    tid: Runs<Int32Type>,
     thread: TextBuilder,
     host: TextBuilder,
-    rank: Int32Builder,
-    process: Int32Builder,
+    rank: Runs<Int32Type>,
+    process: Runs<Int32Type>,
 }
 
 pub struct Columns {

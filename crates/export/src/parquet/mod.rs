@@ -1,5 +1,6 @@
 //! Parquet, with the columns of JSON Lines.
 
+mod builders;
 mod columns;
 
 use crate::Progress;
@@ -17,6 +18,8 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
 use std::fs::File;
 use std::sync::{Arc, Mutex};
+
+const ROWS_IN_BATCH: usize = 4096;
 
 /// Each encoder holds one row group in memory, so these three bound the whole.
 const MOST_ENCODERS: usize = 8;
@@ -54,7 +57,7 @@ fn properties() -> WriterProperties {
         .set_statistics_enabled(EnabledStatistics::Chunk)
         // An index of pages would stay in memory until the file ends.
         .set_offset_index_disabled(true)
-        .set_write_batch_size(columns::ROWS_IN_BATCH);
+        .set_write_batch_size(ROWS_IN_BATCH);
     for time in ["start_ns", "end_ns", "self_ns"] {
         properties = properties
             .set_column_dictionary_enabled(time.into(), false)

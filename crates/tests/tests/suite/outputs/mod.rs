@@ -40,8 +40,17 @@ struct Recording {
 
 impl Recording {
     fn of(program: impl AsRef<OsStr>, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        Self::with_flags("", program, args)
+    }
+
+    fn with_flags(
+        flags: &str,
+        program: impl AsRef<OsStr>,
+        args: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Self {
         let folder = scratch();
         let mut record = nvtxide("record");
+        record.args(flags.split_whitespace());
         record.current_dir(&folder).args(["-o", "trace", "--"]).arg(program).args(args);
         Self { summary: record.finish().stderr, folder }
     }

@@ -1,5 +1,5 @@
-use super::{Recording, columns, items};
-use nvtxide_tests::Run;
+use super::{Recording, SCRIPTED, columns, items, perfetto_rows};
+use nvtxide_tests::{Run, sqlite_rows};
 use serde_json::{Value, json};
 
 fn rows(recording: &Recording, flags: &str, keys: &str) -> Value {
@@ -164,4 +164,31 @@ fn the_summary_shows_the_top_ranges_or_why_there_are_none() {
         "{summary}"
     );
     assert!(Recording::of("true", [""; 0]).summary.contains("NVTX_DISABLE"));
+}
+
+#[test]
+fn cut_ranges_are_in_no_figure_and_are_flagged_in_exports() {
+    // The flight recorder keeps the last pop, but not its push.
+    let script = "push main distinct 100000 push step pop pop".split(' ');
+    let recording = Recording::with_flags("--max-size 1M --keep-newest", &*SCRIPTED, script);
+    let ran = recording.command("stats", "--format json").succeed();
+    assert!(ran.stderr.contains("events are missing"), "{}", ran.stderr);
+    let stats = super::json(&ran.stdout);
+    let names =
+        Vec::from_iter(items(&stats["ranges"]).iter().map(|row| row["name"].as_str().unwrap()));
+    assert!(
+        names.contains(&"step")
+            && names.iter().all(|name| *name == "step" || name.starts_with("name "))
+    );
+    assert_eq!(stats["left_out"][0]["what"], "cut ranges");
+
+    let cut = json!([[stats["left_out"][0]["count"]]]);
+    for name in ["cut.sqlite", "cut.pftrace"] {
+        recording.command("export", "-o").arg(name).succeed();
+    }
+    let query = "select count(*) from NVTX_EVENTS e join NVTXIDE_CUT_RANGES on e.rowid = eventRowId
+        where text = '(unknown)'";
+    assert_eq!(sqlite_rows(&recording.path("cut.sqlite"), query), cut);
+    let query = "select count(*) from slice where extract_arg(arg_set_id, 'debug.cut') and name = '(unknown)'";
+    assert_eq!(perfetto_rows(&recording.path("cut.pftrace"), [query]), [cut]);
 }

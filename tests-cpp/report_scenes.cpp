@@ -62,7 +62,7 @@ static void hostile() {
 static void flood() {
     nvtx3::registered_string const outer{"outer"}, inner{"inner"};
     for (int step = 0; step < 1000000; ++step) {
-        nvtx3::scoped_range range{outer, nvtx3::payload{step}};
+        nvtx3::scoped_range range{outer, nvtx3::payload{step}, nvtx3::color{0xff2040c0}};
         for (int part = 0; part < 9; ++part)
             nvtx3::scoped_range nested{inner};
         if (step == 654321) {

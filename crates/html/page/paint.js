@@ -12,7 +12,20 @@ import { FLAGS, firstWhere, spanAt, styleIndex } from "./model.js";
 export const LABEL_WIDTH = 190;
 export const AXIS_HEIGHT = 24;
 const FONT = "12px system-ui, sans-serif";
+const SLIVER = 3;
 const NARROWEST_LABEL = 24;
+
+/**
+ * As `firstWhere`, and quicker when the answer is close to `low`.
+ * @param {number} low
+ * @param {number} high
+ * @param {(position: number) => boolean} isReached
+ */
+function firstNear(low, high, isReached) {
+  let stride = 1;
+  for (; low + stride < high && !isReached(low + stride - 1); stride *= 2) low += stride;
+  return firstWhere(low, Math.min(high, low + stride), isReached);
+}
 
 export class Frame {
   /**
@@ -154,17 +167,24 @@ export class Frame {
   spans(row, only) {
     const count = only ? only.length : row.starts.length;
     const indexAt = (/** @type {number} */ at) => (only ? only[at] : at);
-    let drawnUntil = this.view.from;
-    for (let at = 0; ; at++) {
-      // Whatever ends within the pixels already drawn is skipped.
-      if (at < count && row.ends[indexAt(at)] < drawnUntil) {
-        at = firstWhere(at, count, (later) => row.ends[indexAt(later)] >= drawnUntil);
-      }
-      if (at >= count || row.starts[indexAt(at)] > this.view.to) return;
+    // Neighbouring slivers of one colour are filled together.
+    const run = { fill: "", left: 0, right: 0 };
+    const endRun = () => this.box(run.fill, run.left, this.y(row), run.right - run.left, row.height - 1);
+    let [at, drawnUntil] = [0, this.view.from];
+    const showsMore = (/** @type {number} */ later) => row.ends[indexAt(later)] >= drawnUntil;
+    // Whatever ends within the pixels already drawn is skipped.
+    for (; (at = firstNear(at, count, showsMore)) < count && row.starts[indexAt(at)] <= this.view.to; at++) {
       const [left, width] = this.extent(row, indexAt(at));
-      this.span(row, indexAt(at), left, width);
-      drawnUntil = this.view.from + (left + width - LABEL_WIDTH + (width > 1 ? 0 : 1)) * this.nsPerPixel;
+      const { fill } = this.model.styles[styleIndex(row, indexAt(at))];
+      if (width > SLIVER || row.kind === "marks") this.span(row, indexAt(at), left, width);
+      else if (fill === run.fill && left <= run.right) run.right = left + width;
+      else {
+        endRun();
+        Object.assign(run, { fill, left, right: left + width });
+      }
+      drawnUntil = this.view.from + (left + width - LABEL_WIDTH) * this.nsPerPixel;
     }
+    endRun();
   }
 
   /**
@@ -185,7 +205,7 @@ export class Frame {
       context.lineTo(left - 4.5, top + height - 3);
       return context.fill();
     }
-    this.box(style.fill, left, top, width > 3 ? width - 1 : width, height);
+    this.box(style.fill, left, top, width > SLIVER ? width - 1 : width, height);
     if (width < 6) return;
 
     const { flags, count } = spanAt(row, index);

@@ -178,10 +178,10 @@ export class Timeline {
       const { canvas, from, to, matches } = this;
       const { clientWidth: width, clientHeight: height, scrollTop: scroll } = this.scroller;
       Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
-      canvas.width = Math.round(width * devicePixelRatio);
-      canvas.height = Math.round(height * devicePixelRatio);
+      const pixels = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+      if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
       const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-      context.scale(devicePixelRatio, devicePixelRatio);
+      context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
       const outlined = [this.selected, this.hovered];
       if (width > LABEL_WIDTH) new Frame(context, this.model, { from, to, width, height, scroll, matches, outlined }).paint();
     });

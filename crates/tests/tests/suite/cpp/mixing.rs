@@ -1,7 +1,7 @@
 //! Our headers and NVIDIA's in one file, and in one program.
 
 use super::{build, heard, heard_from};
-use nvtxide_tests::{Build, Compiler, Nvtx, Run, scratch};
+use nvtxide_tests::{Build, Compiler, Nvtx, Run, command, prefix, scratch};
 use std::fs;
 use std::path::Path;
 
@@ -83,8 +83,10 @@ fn assert_mixes(ours: Nvtx, compiler: Compiler) {
         assert_eq!(annotations(program.clone().arg("-Wpedantic")), original);
 
         let in_c = program.args(["-fsyntax-only"]).command();
-        let flags = in_c.get_args().filter(|flag| *flag != "-std=c++17");
-        compiler.command(false).args(["-x", "c"]).args(flags).quietly();
+        for switch in ["-UNVTX_DISABLE", "-DNVTX_DISABLE"] {
+            let flags = in_c.get_args().filter(|flag| *flag != "-std=c++17");
+            compiler.command(false).args(["-x", "c", switch]).args(flags).quietly();
+        }
     }
 }
 
@@ -96,6 +98,19 @@ fn the_linked_root_mixes_with_nvidias_in_any_order() {
 #[test]
 fn the_header_only_root_mixes_with_nvidias_in_any_order() {
     assert_mixes(Nvtx::HeaderOnly, Compiler::Clang);
+}
+
+#[test]
+fn the_built_in_recorder_hears_nvidias_headers_that_follow_ours() {
+    let out = scratch();
+    let mix = mixed(&[(Nvtx::Shared, CORE), (Nvtx::Nvidia, ALL)], Nvtx::Shared, out.path());
+    let trace = out.path().join("trace");
+    let printed = command(mix.program(&out)).env("NVTXIDE_OUTPUT", &trace).quietly();
+    assert_eq!(printed, "enabled: 1\n");
+    let rows =
+        command(prefix("bin/nvtxide")).arg("export").arg(&trace).args(["-o", "-"]).succeed().stdout;
+    assert_eq!(rows.matches(r#"{"bytes":64}"#).count(), 2, "{rows}");
+    assert!(rows.contains("c++ range") && rows.contains("c range"), "{rows}");
 }
 
 #[test]

@@ -148,7 +148,9 @@ const checks = {
     });
     await painted();
     const boxes = await page.evaluate(() => window.boxes);
-    assert.ok(boxes > 20 && boxes < 2500, `${boxes} boxes`);
+    const canvasWidth = await page.locator("canvas").evaluate((canvas) => canvas.width);
+    assert.ok((await area(0x20, 0x40, 0xc0)) > (canvasWidth - 190) * 19 * 0.6, "dense ranges leave gaps");
+    assert.ok(boxes > 10 && boxes < 2500, `${boxes} boxes`);
   },
 
   async names() {
@@ -166,6 +168,7 @@ const checks = {
 
 try {
   await page.goto(url);
+  await painted();
   await checks[process.argv[3]]();
   await painted();
 } finally {

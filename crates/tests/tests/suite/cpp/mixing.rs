@@ -83,9 +83,10 @@ fn assert_mixes(ours: Nvtx, compiler: Compiler) {
         assert_eq!(annotations(program.clone().arg("-Wpedantic")), original);
 
         let in_c = program.args(["-fsyntax-only"]).command();
-        for switch in ["-UNVTX_DISABLE", "-DNVTX_DISABLE"] {
+        // Disabled, CUDA 12.9's headers have unused parameters of their own.
+        for switches in [&[][..], &["-DNVTX_DISABLE", "-Wno-unused-parameter"]] {
             let flags = in_c.get_args().filter(|flag| *flag != "-std=c++17");
-            compiler.command(false).args(["-x", "c", switch]).args(flags).quietly();
+            compiler.command(false).args(["-x", "c"]).args(flags).args(switches).quietly();
         }
     }
 }

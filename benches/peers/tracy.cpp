@@ -30,15 +30,15 @@ size_t size_of_item(const char* item) {
 }
 
 void receive(tracy::Socket& client) {
-    // A frame may refer to the one before it.
-    static char packed[tracy::LZ4Size], frames[2][tracy::TargetFrameSize + 16];
+    // Frames refer to earlier ones, so they lie in a ring, as they do in the client.
+    static char packed[tracy::LZ4Size], ring[4 * tracy::TargetFrameSize];
     tracy::LZ4_streamDecode_t* stream = tracy::LZ4_createStreamDecode();
     tracy::lz4sz_t size;
-    for (int turn = 0; client.Read(&size, sizeof size, patience_ms); turn ^= 1) {
+    for (char* frame = ring; client.Read(&size, sizeof size, patience_ms);) {
         require(client.Read(packed, size, patience_ms), "a whole frame");
-        const char* frame = frames[turn];
-        const int length = tracy::LZ4_decompress_safe_continue(stream, packed, frames[turn], size,
+        const int length = tracy::LZ4_decompress_safe_continue(stream, packed, frame, size,
                                                                tracy::TargetFrameSize);
+        require(length >= 0, "a frame that decompresses");
         size_t zones = 0;
         for (const char* item = frame; item < frame + length; item += size_of_item(item)) {
             const auto type = QueueType(*item);
@@ -47,6 +47,7 @@ void receive(tracy::Socket& client) {
             zones += type >= QueueType::ZoneEnd && type <= QueueType::ZoneEnd16;
         }
         *zones_received += zones;
+        frame = frame + length > ring + 2 * tracy::TargetFrameSize ? ring : frame + length;
     }
 }
 

@@ -114,6 +114,20 @@ impl<T: Copy> PageVec<T> {
     }
 }
 
+impl PageVec<u8> {
+    /// Appends as many bytes as `write` says it has written.
+    #[inline(always)]
+    pub fn extend_in_place<const N: usize>(
+        &mut self,
+        write: impl FnOnce(&mut [u8; N]) -> usize,
+    ) -> Option<()> {
+        let end = self.reserve(N)?;
+        // SAFETY: there is room, and mapped bytes always have a value.
+        self.length += write(unsafe { &mut *end.cast() }).min(N);
+        Some(())
+    }
+}
+
 impl<T: Copy> Deref for PageVec<T> {
     type Target = [T];
 

@@ -19,13 +19,16 @@ impl Scratch {
     /// Appends a token, if it fits.
     #[inline(always)]
     pub fn put(&mut self, token: Token<'_>) -> bool {
-        let mut head = [0; Token::MAX_HEAD];
-        let (length, bytes) = token.encode(&mut head);
-        let end = self.tokens.len() + length;
-        // A copy of fixed size is a pair of stores.
-        let fits = end + bytes.len() < MAX_BLOB && self.tokens.extend(&head).is_some();
-        self.tokens.truncate(end);
-        fits && (bytes.is_empty() || self.tokens.extend(bytes).is_some())
+        let mut bytes = &[][..];
+        let head = self.tokens.extend_in_place(|head| {
+            let length;
+            (length, bytes) = token.encode(head);
+            length
+        });
+        head.is_some()
+            && (bytes.is_empty()
+                || (self.tokens.len() + bytes.len() < MAX_BLOB
+                    && self.tokens.extend(bytes).is_some()))
     }
 }
 
@@ -45,6 +48,20 @@ impl Details {
 /// The arguments of the current call, whose pointers are as valid as NVTX demands.
 pub trait Call: Copy {
     fn details(self, domain: Domain, scratch: &mut Scratch) -> Details;
+
+    /// The message, if it can be had without decoding a payload.
+    #[inline(always)]
+    fn plain_message(self) -> Option<Text> {
+        None
+    }
+}
+
+/// A call that says nothing.
+impl Call for () {
+    #[inline(always)]
+    fn details(self, _: Domain, _: &mut Scratch) -> Details {
+        Details::NONE
+    }
 }
 
 impl Call for Details {
@@ -61,6 +78,11 @@ where
     #[inline(always)]
     fn details(self, _: Domain, _: &mut Scratch) -> Details {
         Details { message: self.into(), ..Details::NONE }
+    }
+
+    #[inline(always)]
+    fn plain_message(self) -> Option<Text> {
+        Some(self.into())
     }
 }
 
@@ -80,6 +102,18 @@ impl Call for Attributes {
                 of_short_attributes(self.0, domain, scratch)
             }
         }
+    }
+
+    #[inline(always)]
+    fn plain_message(self) -> Option<Text> {
+        // SAFETY: NULL, or a struct that starts with its version and size.
+        let given = unsafe {
+            let is_whole = !self.0.is_null()
+                && usize::from((*self.0).size) >= size_of::<nvtxEventAttributes_t>();
+            is_whole.then(|| &*self.0)?
+        };
+        (given.payloadType != NVTX_PAYLOAD_TYPE_EXT)
+            .then(|| Text::of_message(given.messageType, &given.message))
     }
 }
 

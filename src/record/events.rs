@@ -2,7 +2,7 @@
 
 use super::details::{Call, Details};
 use super::domain::Domain;
-use super::lane::Lane;
+use super::lane::{Lane, Watch};
 use super::process;
 use super::text::Text;
 use super::threads::with_lane;
@@ -16,27 +16,32 @@ const STRAY_POP: c_int = -1;
 
 #[inline(always)]
 pub fn push(domain: Domain, call: impl Call) -> c_int {
-    with_lane(|lane| {
+    let shortcut = |lane: &mut Lane| lane.skips(domain, call).then(|| lane.deepen(domain, true));
+    let work = move |lane: &mut Lane| {
         if lane.watch.is_some() && lane.capture == 0 && lane.begins_capture(domain, call) {
             lane.capture = position(domain, lane.levels[domain.index()].depth.wrapping_add(1));
         }
-        if lane.keeps(domain) {
-            let details = call.details(domain, &mut lane.scratch);
-            let _ = lane.write(Event::new(Action::Push, domain.0), details, None);
-        } else {
-            lane.levels[domain.index()].hidden += 1;
+        if !lane.keeps(domain) {
+            return lane.deepen(domain, true);
         }
-        let level = &mut lane.levels[domain.index()];
-        level.depth += 1;
-        level.depth as c_int - 1
-    })
-    .unwrap_or(NVTX_NO_PUSH_POP_TRACKING)
+        let details = call.details(domain, &mut lane.scratch);
+        let _ = lane.write(Event::new(Action::Push, domain.0), details, None);
+        lane.deepen(domain, false)
+    };
+    with_lane(shortcut, work, NVTX_NO_PUSH_POP_TRACKING)
 }
 
 /// The pop of a recorded range is recorded, even during a pause.
 #[inline(always)]
 pub fn pop(domain: Domain, call: impl Call) -> c_int {
-    with_lane(|lane| {
+    let shortcut = |lane: &mut Lane| {
+        let level = &mut lane.levels[domain.index()];
+        (level.hidden > 0 && lane.capture != position(domain, level.depth)).then(|| {
+            (level.depth, level.hidden) = (level.depth - 1, level.hidden - 1);
+            level.depth as c_int
+        })
+    };
+    let work = move |lane: &mut Lane| {
         let level = &mut lane.levels[domain.index()];
         let depth = level.depth;
         if level.hidden > 0 {
@@ -55,36 +60,41 @@ pub fn pop(domain: Domain, call: impl Call) -> c_int {
             end_capture();
         }
         depth as c_int - 1
-    })
-    .unwrap_or(NVTX_NO_PUSH_POP_TRACKING)
+    };
+    with_lane(shortcut, work, NVTX_NO_PUSH_POP_TRACKING)
 }
 
 #[inline(always)]
 pub fn start(domain: Domain, call: impl Call) -> u64 {
-    with_lane(|lane| {
+    let unrecorded = move || match domain.is_excluded() {
+        true => range_id::EXCLUDED,
+        false => range_id::UNRECORDED | u64::from(domain.0),
+    };
+    let work = move |lane: &mut Lane| {
         let is_captured = lane.watch.is_some() && lane.begins_capture(domain, call);
         let flag = if is_captured { range_id::CAPTURED } else { 0 };
-        if domain.is_excluded() {
-            return flag | range_id::EXCLUDED;
-        } else if lane.is_idle {
-            return flag | range_id::UNRECORDED | u64::from(domain.0);
+        if !lane.keeps(domain) {
+            return flag | unrecorded();
         }
         let details = call.details(domain, &mut lane.scratch);
         lane.stream.flag(BlockHeader::STARTS);
         let _ = lane.write(Event::new(Action::Start, domain.0), details, None);
         lane.next_range += 1;
         flag | (lane.next_range - 1)
-    })
-    .unwrap_or(0)
+    };
+    with_lane(|lane| lane.skips(domain, call).then(unrecorded), work, 0)
 }
 
 /// The id alone says which range ends, whichever function began it.
 #[inline(always)]
 pub fn end(domain: Domain, flagged_id: u64, call: impl Call) {
-    with_lane(|lane| {
+    let is_skipped = move |lane: &Lane| {
+        let skipped = range_id::EXCLUDED | if lane.is_idle { range_id::UNRECORDED } else { 0 };
+        flagged_id == 0 || flagged_id & skipped != 0
+    };
+    let work = move |lane: &mut Lane| {
         let id = flagged_id & !range_id::CAPTURED;
-        let is_unrecorded = id & range_id::UNRECORDED != 0 && lane.is_idle;
-        if id != 0 && id & range_id::EXCLUDED == 0 && !is_unrecorded {
+        if !is_skipped(lane) {
             let now = clock::ticks();
             let range = match u16::try_from(lane.next_range.wrapping_sub(id)) {
                 Ok(back @ 1..) => RangeRef::Recent(back),
@@ -94,29 +104,33 @@ pub fn end(domain: Domain, flagged_id: u64, call: impl Call) {
                 lane.stream.flag(BlockHeader::FOREIGN_ENDS);
             }
             let details = call.details(domain, &mut lane.scratch);
-            let _ = lane.write(
-                Event { range, ..Event::new(Action::End, domain.0) },
-                details,
-                Some(now),
-            );
+            let event = Event { range, ..Event::new(Action::End, domain.0) };
+            let _ = lane.write(event, details, Some(now));
         }
         if id != flagged_id {
             end_capture();
         }
-    });
+    };
+    with_lane(
+        |lane| (is_skipped(lane) && flagged_id & range_id::CAPTURED == 0).then_some(()),
+        work,
+        (),
+    );
 }
 
 /// A mark, or a counter's sample.
 #[inline(always)]
 pub fn instant(action: Action, domain: Domain, call: impl Call) {
-    with_lane(|lane| {
+    let work = move |lane: &mut Lane| {
         if lane.keeps(domain) {
             let details = call.details(domain, &mut lane.scratch);
             let _ = lane.write(Event::new(action, domain.0), details, None);
         } else if domain == Domain::CONTROL {
-            lane.obey_mark(call);
+            let message = call.details(domain, &mut lane.scratch).message;
+            lane.obey_mark(message);
         }
-    });
+    };
+    with_lane(|lane| (!lane.keeps(domain) && domain != Domain::CONTROL).then_some(()), work, ());
 }
 
 #[inline(always)]
@@ -128,6 +142,19 @@ fn position(domain: Domain, depth: u32) -> u64 {
 #[inline(never)]
 fn end_capture() {
     process::with(|process| Some(process.control.end_capture()));
+}
+
+impl Watch {
+    #[inline(always)]
+    fn may_match(self, message: Text) -> bool {
+        match message {
+            Text::None => false,
+            Text::Registered(string) => string == self.string,
+            // SAFETY: a C string has at least one byte.
+            Text::Narrow(text) => self.name.first() == Some(unsafe { &*text.cast() }),
+            Text::Wide(_) | Text::Buffered => true,
+        }
+    }
 }
 
 impl Lane {
@@ -150,19 +177,32 @@ impl Lane {
         }
     }
 
-    /// Resumes recording if this call begins an occurrence of the capture range to keep.
+    /// Whether a range is plainly neither kept nor the capture range.
     #[inline(always)]
+    fn skips(&self, domain: Domain, call: impl Call) -> bool {
+        let rules_out = |watch: Watch| call.plain_message().is_some_and(|it| !watch.may_match(it));
+        !self.keeps(domain) && self.watch.is_none_or(rules_out)
+    }
+
+    /// Counts a push, and returns its depth.
+    #[inline(always)]
+    fn deepen(&mut self, domain: Domain, is_hidden: bool) -> c_int {
+        let level = &mut self.levels[domain.index()];
+        if is_hidden {
+            level.hidden += 1;
+        }
+        level.depth += 1;
+        level.depth as c_int - 1
+    }
+
+    /// Resumes recording if this call begins an occurrence of the capture range to keep.
+    #[inline(never)]
     fn begins_capture(&mut self, domain: Domain, call: impl Call) -> bool {
-        let Some(watch) = self.watch else { return false };
-        let message = call.details(domain, &mut self.scratch).message;
-        let may_match = match message {
-            Text::None => false,
-            Text::Registered(string) => string == watch.string,
-            // SAFETY: a C string has at least one byte.
-            Text::Narrow(text) => watch.name.first() == Some(unsafe { &*text.cast() }),
-            Text::Wide(_) | Text::Buffered => true,
-        };
-        may_match && self.confirm_capture(message, watch.name)
+        let message =
+            call.plain_message().unwrap_or_else(|| call.details(domain, &mut self.scratch).message);
+        self.watch.is_some_and(|watch| {
+            watch.may_match(message) && self.confirm_capture(message, watch.name)
+        })
     }
 
     #[inline(never)]
@@ -175,8 +215,8 @@ impl Lane {
     }
 
     #[cold]
-    fn obey_mark(&mut self, call: impl Call) {
-        let message = call.details(Domain::CONTROL, &mut self.scratch).message;
+    #[inline(never)]
+    fn obey_mark(&mut self, message: Text) {
         // SAFETY: the text is the current call's.
         let text = unsafe { message.bytes(&mut self.scratch.text) };
         process::with(|process| {

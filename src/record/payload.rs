@@ -62,7 +62,8 @@ impl<'a> Encoder<'a> {
             let mut walk = Walk::new(&TYPES, domain.0.into(), list, flex, &mut self);
             // SAFETY: the payloads are the current call's.
             let failure = unsafe { walk.payload(data, !is_bare) }.err();
-            if failure.is_some() || std::mem::take(&mut self.is_too_large) {
+            self.is_too_large |= self.scratch.tokens.len() >= MAX_BLOB;
+            if std::mem::take(&mut self.is_too_large) || failure.is_some() {
                 self.scratch.tokens.truncate(before);
                 self.nesting = 1;
                 match failure {

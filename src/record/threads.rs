@@ -31,32 +31,66 @@ struct Seat {
 }
 
 thread_local! {
-    // No destructors: calls may come from other thread-local destructors, and from `atexit`.
-    static SEAT: AtomicPtr<Seat> = const { AtomicPtr::new(null_mut()) };
+    // No destructor: calls may come from other thread-local destructors, and from `atexit`.
     static OWNER: Cell<u32> = const { Cell::new(0) };
 }
 
 static SEATS: AtomicPtr<Seat> = AtomicPtr::new(null_mut());
 static EXIT_KEY: AtomicU32 = AtomicU32::new(u32::MAX);
 
-/// Runs `work` on the calling thread's lane.
+/// Runs `work` on the calling thread's lane, unless `shortcut` gives the result. A shortcut is for
+/// a call that is not kept: it writes nothing, so it needs no stack frame and may be interrupted.
 #[inline(always)]
-pub fn with_lane<T>(work: impl FnOnce(&mut Lane) -> T) -> Option<T> {
-    let mut seat = SEAT.with(|seat| seat.load(Relaxed));
-    // SAFETY: seats are never freed. This one is the thread's own, and `is_busy` keeps the thread's
-    // signal handlers off its lane.
+pub fn with_lane<T>(
+    shortcut: impl FnOnce(&mut Lane) -> Option<T>,
+    work: impl FnOnce(&mut Lane) -> T,
+    failure: T,
+) -> T {
+    // SAFETY: seats are never freed. This one is the thread's own, and no call is using it.
     unsafe {
-        if seat.is_null() || (*seat).is_busy.load(Relaxed) {
-            seat = idle_seat()?;
+        let seat = (*first_seat()).load(Relaxed);
+        if seat.is_null() || (*seat).is_busy.load(Relaxed) || !(*seat).lane.is_current() {
+            return prepare_and_work(work, failure);
         }
+        shortcut(&mut (*seat).lane).unwrap_or_else(|| work_at(seat, work, failure))
+    }
+}
+
+/// # Safety
+/// The seat is the thread's own, and idle. `is_busy` keeps its signal handlers off the lane.
+#[inline(never)]
+unsafe fn work_at<T>(seat: *mut Seat, work: impl FnOnce(&mut Lane) -> T, failure: T) -> T {
+    // SAFETY: the caller's promise.
+    unsafe {
         (*seat).is_busy.store(true, Relaxed);
         compiler_fence(SeqCst);
-        let lane = &mut (*seat).lane;
-        let result = contain(|| (lane.is_current() || lane.catch_up()).then(|| work(lane)));
+        let result = contain(|| work(&mut (*seat).lane));
         compiler_fence(SeqCst);
         (*seat).is_busy.store(false, Relaxed);
-        result?
+        result.unwrap_or(failure)
     }
+}
+
+#[cold]
+#[inline(never)]
+fn prepare_and_work<T>(work: impl FnOnce(&mut Lane) -> T, failure: T) -> T {
+    match current_seat() {
+        // SAFETY: the seat is the thread's own, and idle.
+        Some(seat) => unsafe { work_at(seat, work, failure) },
+        None => failure,
+    }
+}
+
+#[inline(never)]
+fn current_seat() -> Option<*mut Seat> {
+    let seat = idle_seat()?;
+    // SAFETY: the seat is the thread's own, and idle.
+    unsafe { work_at(seat, |lane| lane.is_current() || lane.catch_up(), false) }.then_some(seat)
+}
+
+#[inline(always)]
+fn first_seat() -> *const AtomicPtr<Seat> {
+    os::thread_word().cast()
 }
 
 /// The number by which this thread's own name finds its events.
@@ -93,11 +127,9 @@ fn next_serial() -> u32 {
 }
 
 /// The thread's first seat that no interrupted call is using.
-#[cold]
-#[inline(never)]
 fn idle_seat() -> Option<*mut Seat> {
     let _errno = KeepErrno::new();
-    let mut link: *const AtomicPtr<Seat> = SEAT.with(std::ptr::from_ref);
+    let mut link = first_seat();
     for nesting in 0..MAX_NESTING {
         // SAFETY: `link` is the thread's own variable, or a field of one of its seats.
         unsafe {
@@ -157,7 +189,7 @@ unsafe extern "C" fn leave(seat: *mut c_void) {
             libc::pthread_setspecific(EXIT_KEY.load(Relaxed), seat.cast());
             return;
         }
-        SEAT.with(|own| own.store(null_mut(), Relaxed));
+        (*first_seat()).store(null_mut(), Relaxed);
         compiler_fence(SeqCst);
         while !seat.is_null() {
             let nested = (*seat).nested.swap(null_mut(), Relaxed);

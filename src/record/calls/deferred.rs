@@ -133,9 +133,12 @@ pub struct Submission<'a> {
 impl Submission<'_> {
     pub fn run(domain: Handle, work: impl FnOnce(&mut Submission<'_>)) {
         let domain = Domain::of(domain);
-        with_lane(|lane| {
-            lane.keeps(domain).then(|| work(&mut Submission { lane, domain, line: None }))
-        });
+        let work = |lane: &mut Lane| {
+            if lane.keeps(domain) {
+                work(&mut Submission { lane, domain, line: None });
+            }
+        };
+        with_lane(|_| None, work, ());
     }
 
     pub fn encode(

@@ -18,7 +18,7 @@ pub extern "C-unwind" fn push(message: impl Call) -> c_int {
 }
 
 pub extern "C-unwind" fn push_attributes(given: Given) -> c_int {
-    events::push(Domain::DEFAULT, Attributes(given))
+    push_in(Domain::DEFAULT.handle(), given)
 }
 
 pub extern "C-unwind" fn push_in(domain: Handle, given: Given) -> c_int {
@@ -30,11 +30,11 @@ pub extern "C-unwind" fn push_payloads(domain: Handle, list: List, count: size_t
 }
 
 pub extern "C-unwind" fn pop() -> c_int {
-    events::pop(Domain::DEFAULT, Details::NONE)
+    pop_in(Domain::DEFAULT.handle())
 }
 
 pub extern "C-unwind" fn pop_in(domain: Handle) -> c_int {
-    events::pop(Domain::of(domain), Details::NONE)
+    events::pop(Domain::of(domain), ())
 }
 
 pub extern "C-unwind" fn pop_payloads(domain: Handle, list: List, count: size_t) -> c_int {
@@ -62,7 +62,7 @@ pub extern "C-unwind" fn end(id: u64) {
 }
 
 pub extern "C-unwind" fn end_in(domain: Handle, id: u64) {
-    events::end(Domain::of(domain), id, Details::NONE);
+    events::end(Domain::of(domain), id, ());
 }
 
 pub extern "C-unwind" fn end_payloads(domain: Handle, id: u64, list: List, count: size_t) {

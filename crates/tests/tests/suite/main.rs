@@ -7,3 +7,4 @@ mod fanout;
 mod html;
 mod outputs;
 mod packaging;
+mod recorder;

@@ -38,11 +38,11 @@ inline void resume() { nvtxideResume(); }
 
 /* Resumes now, and pauses at the end of the scope. */
 class scoped_recording {
-public:
+  public:
     scoped_recording() { resume(); }
     ~scoped_recording() { pause(); }
 
-private:
+  private:
     scoped_recording(const scoped_recording&);
     scoped_recording& operator=(const scoped_recording&);
 };

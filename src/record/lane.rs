@@ -5,6 +5,7 @@ use super::details::{Details, Scratch};
 use super::domain::Domain;
 use super::file::Stopped;
 use super::name_cache::{NameCache, Vacancy};
+use super::open_ranges::OpenRanges;
 use super::process::{self, Process};
 use super::stream::{Stream, Writer};
 use super::timing::Timing;
@@ -48,6 +49,7 @@ pub struct Lane {
     epoch: Option<Note>,
     pub scratch: Scratch,
     pub levels: [Level; MAX_DOMAINS],
+    open_ranges: OpenRanges,
     names: NameCache,
 }
 
@@ -99,7 +101,8 @@ impl Lane {
         }
         if self.epoch.replace(epoch) != Some(epoch) || self.thread.is_none() {
             self.thread.get_or_insert_with(threads::introduction);
-            self.note_state();
+            self.note_thread();
+            self.note_depths();
         }
         true
     }
@@ -198,11 +201,14 @@ impl Lane {
         0
     }
 
-    fn note_state(&mut self) {
+    fn note_thread(&mut self) {
         let (thread, epoch) = (self.thread, self.epoch);
         for note in [thread, epoch, Some(Note::NextRange(self.next_range))].into_iter().flatten() {
             self.note(note);
         }
+    }
+
+    fn note_depths(&mut self) {
         for domain in 0..Domain::count() {
             let Level { depth, hidden } = self.levels[domain];
             if depth > hidden {
@@ -225,12 +231,23 @@ impl Writer for Lane {
         &mut self.stream
     }
 
-    fn begin_block(&mut self) {
-        match self.stream.file().is_some_and(|file| file.keeps_newest()) {
-            true => self.names.forget(),
-            false => self.names.begin_block(),
+    fn begin_block(&mut self, sealed: *const [u8]) {
+        if self.stream.file().is_some_and(|file| file.keeps_newest()) {
+            self.names.forget();
+            // SAFETY: nothing has been put since.
+            self.open_ranges.find_in(unsafe { &*sealed });
+        } else {
+            self.names.begin_block();
         }
         self.timing.expire();
-        self.note_state();
+        self.note_thread();
+        let mut carried = &self.open_ranges.carried[..];
+        while let Some((&length, rest)) = carried.split_first_chunk()
+            && let Some((range, rest)) = rest.split_at_checked(u16::from_le_bytes(length).into())
+        {
+            let _ = self.stream.put_blob(Blob::Definition, 0, range);
+            carried = rest;
+        }
+        self.note_depths();
     }
 }

@@ -13,6 +13,7 @@ mod events;
 mod file;
 mod lane;
 mod name_cache;
+mod open_ranges;
 mod payload;
 mod process;
 mod registry;

@@ -202,6 +202,11 @@ impl Sink for Encoder<'_> {
         self.put(Token::End);
     }
 
+    fn unregistered(&mut self) {
+        Unkept::UnknownType.count();
+        self.missing();
+    }
+
     fn missing(&mut self) {
         self.put(Token::Null);
     }

@@ -80,12 +80,13 @@ impl Stream {
         self.used() + blob_bytes < self.limit
     }
 
-    /// Makes [`Self::has_room`] true. Returns whether that began a new block.
-    pub fn extend(&mut self, blob_bytes: usize) -> Result<bool, Stopped> {
+    /// Makes [`Self::has_room`] true. If that began a new block, returns the records of the
+    /// sealed one, which last until the next is put.
+    pub fn extend(&mut self, blob_bytes: usize) -> Result<Option<*const [u8]>, Stopped> {
         let file = self.file.filter(|_| self.limit > 0).ok_or(Stopped)?;
         let _host = Undisturbed::new();
         let whole = HEADER + BlockHeader::capacity(self.slot);
-        let mut is_new = false;
+        let mut sealed = None;
         while !self.has_room(blob_bytes) {
             if self.backed < whole {
                 let more = (3 * self.backed).min(whole - self.backed);
@@ -93,11 +94,10 @@ impl Stream {
                 self.backed += more;
                 self.limit += more;
             } else {
-                self.seal(file)?;
-                is_new = true;
+                sealed = Some(self.seal(file)?);
             }
         }
-        Ok(is_new)
+        Ok(sealed)
     }
 
     /// Appends what `encode` writes.
@@ -121,7 +121,7 @@ impl Stream {
     }
 
     /// A death after the write and before the commit leaves the block twice, under one number.
-    fn seal(&mut self, file: &TraceFile) -> Result<(), Stopped> {
+    fn seal(&mut self, file: &TraceFile) -> Result<*const [u8], Stopped> {
         // SAFETY: the header and the used bytes are mapped, and only this stream writes them.
         let (mut header, records) = unsafe {
             (*self.block, std::slice::from_raw_parts(self.block.add(1).cast(), self.used()))
@@ -134,7 +134,7 @@ impl Stream {
         fence(Ordering::Release);
         // SAFETY: as above.
         unsafe { (*self.block).start_ns = clock::monotonic_ns() };
-        Ok(())
+        Ok(records)
     }
 
     #[inline(always)]
@@ -160,7 +160,8 @@ impl Stream {
 pub trait Writer {
     fn stream(&mut self) -> &mut Stream;
 
-    fn begin_block(&mut self) {}
+    /// `sealed` is valid until a record is put.
+    fn begin_block(&mut self, _sealed: *const [u8]) {}
 
     /// On success, [`Stream::has_room`] is true.
     #[inline(always)]
@@ -171,8 +172,8 @@ pub trait Writer {
     #[cold]
     #[inline(never)]
     fn find_room(&mut self, blob_bytes: usize) -> Result<(), Stopped> {
-        if self.stream().extend(blob_bytes)? {
-            self.begin_block();
+        if let Some(sealed) = self.stream().extend(blob_bytes)? {
+            self.begin_block(sealed);
         }
         self.stream().extend(blob_bytes).map(drop)
     }

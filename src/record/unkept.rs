@@ -13,6 +13,7 @@ pub enum Unkept {
     LongText,
     BadSchema,
     UnknownSchema,
+    UnknownType,
     BadPayload,
     UnknownCounter,
     NoTimestamp,
@@ -32,6 +33,7 @@ impl Unkept {
             Self::UnknownCounter => (6, "samples of unknown counters"),
             Self::NoTimestamp => (7, "deferred events with no start time"),
             Self::UnknownClock => (8, "timestamps on an unknown clock (submission time used)"),
+            Self::UnknownType => (9, "payload fields of a type that was not registered"),
             Self::Call(call) if call.module() == Module::Mem => (12 + call.id(), call.name()),
             Self::Call(call) => (30 + call.id(), call.name()),
         };

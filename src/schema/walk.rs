@@ -25,8 +25,11 @@ pub trait Sink {
     fn text(&mut self, unit: usize, bytes: &[u8]);
     fn bytes(&mut self, bytes: &[u8]);
     fn enumerated(&mut self, names: &Enum, bytes: &[u8]);
-    /// A value that lies outside the payload, behind NULL, or is of an unknown type.
+    /// A value that lies outside the payload, or behind NULL.
     fn missing(&mut self);
+    fn unregistered(&mut self) {
+        self.missing();
+    }
     /// An address in the payload, before what it points to is shown.
     fn pointer(&mut self, _bytes: &[u8]) {}
 }
@@ -241,7 +244,10 @@ impl<'a, S: Sink> Walk<'a, S> {
             }
             Element::Text { unit, length } => self.text(at, unit, unit.saturating_mul(length)),
             Element::Registered(id) => match self.types.get(self.domain, id) {
-                None => self.missing(),
+                None => {
+                    self.sink.unregistered();
+                    None
+                }
                 Some(Type::Enum(names)) => {
                     self.leaf(at, names.size, |sink, it| sink.enumerated(names, it))
                 }

@@ -10,8 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#define SCENARIO(name) \
-    if (argc > 1 && !strcmp(argv[1], #name)) return name(), 0
+#define SCENARIO(name)                                                                             \
+    if (argc > 1 && !strcmp(argv[1], #name))                                                       \
+    return name(), 0
 
 static inline nvtxEventAttributes_t* named(const char* name) {
     static __thread nvtxEventAttributes_t attributes;

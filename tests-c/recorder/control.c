@@ -53,9 +53,12 @@ static void steps(void) {
         char name[16];
         nvtxRangeId_t id = 0;
         sprintf(name, "stage %d", index);
-        if (index % 3 == 0) id = nvtxRangeStartW(L"step");
-        if (index % 3 == 1) nvtxRangePushA("step");
-        if (index % 3 == 2) nvtxRangePushEx(registered(step));
+        if (index % 3 == 0)
+            id = nvtxRangeStartW(L"step");
+        if (index % 3 == 1)
+            nvtxRangePushA("step");
+        if (index % 3 == 2)
+            nvtxRangePushEx(registered(step));
         on_thread(work, name);
         id ? nvtxRangeEnd(id) : (void)nvtxRangePop();
         ranges("setup", 1);

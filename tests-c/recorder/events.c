@@ -10,10 +10,10 @@ static void* end_range(void* id) {
     return NULL;
 }
 
-#define MARK_WITH(type, member, value)                 \
-    attributes = named(#type);                         \
-    attributes->payloadType = NVTX_PAYLOAD_TYPE_##type; \
-    attributes->payload.member = value;                \
+#define MARK_WITH(type, member, value)                                                             \
+    attributes = named(#type);                                                                     \
+    attributes->payloadType = NVTX_PAYLOAD_TYPE_##type;                                            \
+    attributes->payload.member = value;                                                            \
     nvtxDomainMarkEx(io, attributes)
 
 static void varied(void) {
@@ -49,8 +49,12 @@ static void varied(void) {
 static void objects(void) {
     nvtxDomainHandle_t locks = nvtxDomainCreateW(L"locks");
     nvtxSyncUserAttributes_t lock = {NVTX_VERSION, sizeof lock, NVTX_MESSAGE_TYPE_ASCII, {"lock"}};
-    nvtxResourceAttributes_t mutex = {NVTX_VERSION, sizeof mutex, NVTX_RESOURCE_TYPE_SYNC_PTHREAD_MUTEX,
-                                      {(void*)16}, NVTX_MESSAGE_TYPE_ASCII, {"queue"}};
+    nvtxResourceAttributes_t mutex = {NVTX_VERSION,
+                                      sizeof mutex,
+                                      NVTX_RESOURCE_TYPE_SYNC_PTHREAD_MUTEX,
+                                      {(void*)16},
+                                      NVTX_MESSAGE_TYPE_ASCII,
+                                      {"queue"}};
     nvtxSyncUser_t handle = nvtxDomainSyncUserCreate(locks, &lock);
     assert(nvtxDomainCreateA("locks") == locks);
     assert(nvtxDomainRegisterStringA(locks, "x") == nvtxDomainRegisterStringW(locks, L"x"));
@@ -89,8 +93,10 @@ static void bad_calls(void) {
 }
 
 static void deep(void) {
-    for (int depth = 0; depth < 100000; depth++) assert(nvtxRangePushA("level") == depth);
-    for (int depth = 100000; depth--;) assert(nvtxRangePop() == depth);
+    for (int depth = 0; depth < 100000; depth++)
+        assert(nvtxRangePushA("level") == depth);
+    for (int depth = 100000; depth--;)
+        assert(nvtxRangePop() == depth);
 }
 
 /* Each mark carries the number from which its name is made. */

@@ -16,8 +16,10 @@ static void dies(void) {
     const char* how = arguments[2];
     on_thread(record_some, (void*)30000);
     nvtxRangePushA("last words");
-    if (!strcmp(how, "exit")) _exit(3);
-    if (!strcmp(how, "exec")) execl("/bin/sh", "sh", "-c", "exit 4", NULL);
+    if (!strcmp(how, "exit"))
+        _exit(3);
+    if (!strcmp(how, "exec"))
+        execl("/bin/sh", "sh", "-c", "exit 4", NULL);
     raise(atoi(how));
 }
 
@@ -26,7 +28,8 @@ static void timed(void) {
     long before = (nvtxMarkA("ready"), now_ns(CLOCK_MONOTONIC)), inside, until;
     nvtxRangePushA("timed");
     inside = now_ns(CLOCK_MONOTONIC);
-    while ((until = now_ns(CLOCK_MONOTONIC)) < inside + 20000000) nvtxMarkA("busy");
+    while ((until = now_ns(CLOCK_MONOTONIC)) < inside + 20000000)
+        nvtxMarkA("busy");
     nvtxRangePop();
     printf("%ld %ld\n", until - inside, now_ns(CLOCK_MONOTONIC) - before);
     fflush(stdout);
@@ -51,7 +54,8 @@ static void forks(void) {
 }
 
 static void short_threads(void) {
-    for (int thread = 0; thread < 2000; thread++) on_thread(record_some, (void*)1);
+    for (int thread = 0; thread < 2000; thread++)
+        on_thread(record_some, (void*)1);
 }
 
 static volatile sig_atomic_t signals;
@@ -63,7 +67,8 @@ static void interrupted(void) {
     nvtxInitialize(NULL);
     signal(SIGALRM, on_alarm);
     setitimer(ITIMER_REAL, &often, NULL);
-    for (; signals < 200; steps++) ranges("step", 1);
+    for (; signals < 200; steps++)
+        ranges("step", 1);
     setitimer(ITIMER_REAL, &never, NULL);
     printf("%d %ld\n", signals, steps);
 }
@@ -72,9 +77,11 @@ static void reuses_descriptors(void) {
     struct stat status;
     int own;
     ranges("step", 1);
-    for (int fd = 3; fd < 100; fd++) close(fd);
+    for (int fd = 3; fd < 100; fd++)
+        close(fd);
     own = fileno(tmpfile());
-    for (int fd = own + 1; fd < 100; fd++) dup2(own, fd);
+    for (int fd = own + 1; fd < 100; fd++)
+        dup2(own, fd);
     assert(!chdir("/"));
     errno = EDOM;
     ranges("step", 49999);
@@ -94,7 +101,8 @@ static void size_limit(void) {
 }
 
 static void until_killed(void) {
-    for (;;) ranges("step", 1000), usleep(100);
+    for (;;)
+        ranges("step", 1000), usleep(100);
 }
 
 int main(int argc, char** argv) {

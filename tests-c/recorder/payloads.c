@@ -5,34 +5,50 @@
 
 #define FLAG(name) NVTX_PAYLOAD_ENTRY_FLAG_##name
 #define TYPE(name) NVTX_PAYLOAD_ENTRY_TYPE_##name
-#define ENTRY(flag, of, label, ...) {.flags = flag, .type = of, .name = label, __VA_ARGS__}
+#define ENTRY(flag, of, label, ...)                                                                \
+    { .flags = flag, .type = of, .name = label, __VA_ARGS__ }
 #define LENGTH(n) .arrayOrUnionDetail = n
-#define SCHEMA(kind, id, ...)                                                    \
-    schema(NVTX_PAYLOAD_SCHEMA_TYPE_##kind, id, (nvtxPayloadSchemaEntry_t[]){__VA_ARGS__}, \
+#define SCHEMA(kind, id, ...)                                                                      \
+    schema(NVTX_PAYLOAD_SCHEMA_TYPE_##kind, id, (nvtxPayloadSchemaEntry_t[]){__VA_ARGS__},         \
            sizeof((nvtxPayloadSchemaEntry_t[]){__VA_ARGS__}) / sizeof(nvtxPayloadSchemaEntry_t))
 #define DATA(id, value) &(nvtxPayloadData_t){id, sizeof value, &value}, 1
 
 static nvtxDomainHandle_t domain;
 
-static uint64_t schema(uint64_t kind, uint64_t id, nvtxPayloadSchemaEntry_t* entries, size_t count) {
-    nvtxPayloadSchemaAttr_t attributes = {.type = kind, .entries = entries, .numEntries = count, .schemaId = id};
-    attributes.fieldMask = NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_TYPE | NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_ENTRIES |
-                           NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_NUM_ENTRIES | NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_SCHEMA_ID;
+static uint64_t schema(uint64_t kind, uint64_t id, nvtxPayloadSchemaEntry_t* entries,
+                       size_t count) {
+    nvtxPayloadSchemaAttr_t attributes = {
+        .type = kind, .entries = entries, .numEntries = count, .schemaId = id};
+    attributes.fieldMask =
+        NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_TYPE | NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_ENTRIES |
+        NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_NUM_ENTRIES | NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_SCHEMA_ID;
     return nvtxPayloadSchemaRegister(domain, &attributes);
+}
+
+static void mark(const char* name, uint64_t id, const void* payload, size_t size) {
+    nvtxEventAttributes_t* attributes = named(name);
+    nvtxPayloadMark(domain, attributes, id, payload, size);
 }
 
 static void fields(void) {
     nvtxPayloadEnum_t names[] = {{"read", 1, 1}, {"write", 2, 1}};
-    nvtxPayloadEnumAttr_t modes = {.fieldMask = 28, .entries = names, .numEntries = 2, .sizeOfEnum = 4};
+    nvtxPayloadEnumAttr_t modes = {
+        .fieldMask = 28, .entries = names, .numEntries = 2, .sizeOfEnum = 4};
     uint64_t mode = nvtxPayloadEnumRegister(domain, &modes);
     uint64_t point = SCHEMA(STATIC, 0, ENTRY(0, TYPE(INT8), "x", ), ENTRY(0, TYPE(DOUBLE), "y", ));
     uint64_t either = SCHEMA(UNION, 0, ENTRY(0, TYPE(INT), "i", ), ENTRY(0, TYPE(FLOAT), "f", ));
     struct {
         int which;
-        union { int i; float f; } either;
+        union {
+            int i;
+            float f;
+        } either;
         char title[6];
         uint32_t color;
-        struct { int8_t x; double y; } point;
+        struct {
+            int8_t x;
+            double y;
+        } point;
         short list[3];
         int modes[2];
         const char* pointed;
@@ -40,36 +56,50 @@ static void fields(void) {
         uint16_t half;
         long double precise;
         int secret;
-    } all = {1, {.f = 1.5f}, "title", 0xff0000ff, {-1, 0.5}, {1, -2, 3}, {2, 3}, "far",
-             nvtxDomainRegisterStringA(domain, "known"), 0xc100, 0.75L, 9};
+    } all = {1,          {.f = 1.5f}, "title",
+             0xff0000ff, {-1, 0.5},   {1, -2, 3},
+             {2, 3},     "far",       nvtxDomainRegisterStringA(domain, "known"),
+             0xc100,     0.75L,       9};
     uint64_t fixed = SCHEMA(
         STATIC, 1 << 24, ENTRY(0, TYPE(INT), "which", ), ENTRY(0, either, "either", LENGTH(0)),
-        ENTRY(FLAG(EVENT_MESSAGE), TYPE(CSTRING), "title", LENGTH(6)), ENTRY(0, TYPE(COLOR_ARGB), "color", ),
-        ENTRY(0, point, "point", ), ENTRY(FLAG(ARRAY_FIXED_SIZE), TYPE(SHORT), "list", LENGTH(3)),
-        ENTRY(FLAG(ARRAY_FIXED_SIZE), mode, "modes", LENGTH(2)), ENTRY(0, TYPE(CSTRING), "pointed", ),
-        ENTRY(0, TYPE(NVTX_REGISTERED_STRING_HANDLE), "handle", ), ENTRY(0, TYPE(FLOAT16), "half", ),
-        ENTRY(0, TYPE(LONGDOUBLE), "precise", ), ENTRY(FLAG(HIDE), TYPE(INT), "secret", ));
-    struct { uint16_t text[3]; uint32_t count; uint8_t items[2]; int64_t last; } varying = {{0x3b1, 'b', 0}, 2, {7, 8}, -9};
-    uint64_t dynamic = SCHEMA(DYNAMIC, 0, ENTRY(FLAG(ARRAY_ZERO_TERMINATED), TYPE(CSTRING_UTF16), "text", ),
-                              ENTRY(0, TYPE(UINT32), "count", ), ENTRY(FLAG(ARRAY_LENGTH_INDEX), TYPE(UINT8), "items", LENGTH(1)),
-                              ENTRY(0, TYPE(INT64), "last", ));
+        ENTRY(FLAG(EVENT_MESSAGE), TYPE(CSTRING), "title", LENGTH(6)),
+        ENTRY(0, TYPE(COLOR_ARGB), "color", ), ENTRY(0, point, "point", ),
+        ENTRY(FLAG(ARRAY_FIXED_SIZE), TYPE(SHORT), "list", LENGTH(3)),
+        ENTRY(FLAG(ARRAY_FIXED_SIZE), mode, "modes", LENGTH(2)),
+        ENTRY(0, TYPE(CSTRING), "pointed", ),
+        ENTRY(0, TYPE(NVTX_REGISTERED_STRING_HANDLE), "handle", ),
+        ENTRY(0, TYPE(FLOAT16), "half", ), ENTRY(0, TYPE(LONGDOUBLE), "precise", ),
+        ENTRY(FLAG(HIDE), TYPE(INT), "secret", ));
+    struct {
+        uint16_t text[3];
+        uint32_t count;
+        uint8_t items[2];
+        int64_t last;
+    } varying = {{0x3b1, 'b', 0}, 2, {7, 8}, -9};
+    uint64_t dynamic =
+        SCHEMA(DYNAMIC, 0, ENTRY(FLAG(ARRAY_ZERO_TERMINATED), TYPE(CSTRING_UTF16), "text", ),
+               ENTRY(0, TYPE(UINT32), "count", ),
+               ENTRY(FLAG(ARRAY_LENGTH_INDEX), TYPE(UINT8), "items", LENGTH(1)),
+               ENTRY(0, TYPE(INT64), "last", ));
     uint64_t cycle = SCHEMA(STATIC, 2 << 24, ENTRY(0, 2 << 24, "itself", ));
     assert(fixed == 1 << 24 && !nvtxPayloadSchemaRegister(domain, NULL));
 
     nvtxMarkPayload(domain, DATA(fixed, all));
-    nvtxPayloadRangePush(domain, named("both ends"), dynamic, &varying, sizeof varying);
+    nvtxEventAttributes_t* both = named("both ends");
+    nvtxPayloadRangePush(domain, both, dynamic, &varying, sizeof varying);
     nvtxRangePopPayload(domain, DATA(point, all.point));
-    nvtxPayloadMark(domain, named("too short"), point, &all.point, 1);
-    nvtxPayloadMark(domain, named("cycle"), cycle, &all, sizeof all);
-    nvtxPayloadMark(domain, named("no schema"), 3 << 24, &all, sizeof all);
-    nvtxPayloadMark(domain, named("raw"), NVTX_TYPE_PAYLOAD_SCHEMA_RAW, "\x01\xfe", 2);
+    mark("too short", point, &all.point, 1);
+    mark("cycle", cycle, &all, sizeof all);
+    mark("no schema", 3 << 24, &all, sizeof all);
+    mark("raw", NVTX_TYPE_PAYLOAD_SCHEMA_RAW, "\x01\xfe", 2);
 }
 
 static void counters(void) {
     uint64_t pair = SCHEMA(STATIC, 0, ENTRY(0, TYPE(INT), "used", ), ENTRY(0, TYPE(INT), "free", ));
     nvtxCounterAttr_t one = {.structSize = sizeof one, .schemaId = TYPE(INT64), .name = "queue"};
     nvtxCounterAttr_t group = {.structSize = sizeof group, .schemaId = pair, .name = "memory"};
-    uint64_t queue = nvtxCounterRegister(domain, &one), memory = nvtxCounterRegister(domain, &group);
+    uint64_t queue = nvtxCounterRegister(domain, &one),
+             memory = nvtxCounterRegister(domain, &group);
     int sample[] = {3, 4};
     int64_t values[] = {10, 11}, times[] = {nvtxTimestampGet() + 100000000000, 500};
     nvtxCounterBatch_t batch = {queue, values, sizeof values, 1ull << 32, times, sizeof times};
@@ -82,9 +112,10 @@ static void counters(void) {
 
 static uint64_t span_on(uint64_t clock) {
     nvtxSemanticsTime_t time = {{sizeof time, NVTX_SEMANTIC_ID_TIME_V1, 1, NULL}, clock};
-    return SCHEMA(STATIC, 0, ENTRY(FLAG(EVENT_MESSAGE), TYPE(CSTRING), "name", LENGTH(8)),
-                  ENTRY(FLAG(TIMESTAMP) | FLAG(RANGE_BEGIN), TYPE(INT64), "begin", .semantics = &time.header),
-                  ENTRY(FLAG(TIMESTAMP) | FLAG(RANGE_END), TYPE(INT64), "end", .semantics = &time.header));
+    return SCHEMA(
+        STATIC, 0, ENTRY(FLAG(EVENT_MESSAGE), TYPE(CSTRING), "name", LENGTH(8)),
+        ENTRY(FLAG(TIMESTAMP) | FLAG(RANGE_BEGIN), TYPE(INT64), "begin", .semantics = &time.header),
+        ENTRY(FLAG(TIMESTAMP) | FLAG(RANGE_END), TYPE(INT64), "end", .semantics = &time.header));
 }
 
 /* All times are relative to one second ago, before recording began. */
@@ -92,9 +123,14 @@ static void deferred(void) {
     int64_t then = nvtxTimestampGet() - 1000000000, wall = now_ns(CLOCK_REALTIME) + 100000000000;
     nvtxTimeDomainAttr_t unknown = {0};
     uint64_t device = nvtxTimeDomainRegister(domain, &unknown);
-    struct { char name[8]; int64_t begin, end; } own[] = {{"one", then, then + 100}, {"two", then + 50, then + 250}},
-        on_device = {"device", 600, 700}, on_wall = {"wall", wall, wall + 400};
-    nvtxEventBatch_t batch = {.eventSchemaId = span_on(NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED), .size = sizeof own, .events = own};
+    struct {
+        char name[8];
+        int64_t begin, end;
+    } own[] = {{"one", then, then + 100}, {"two", then + 50, then + 250}},
+      on_device = {"device", 600, 700}, on_wall = {"wall", wall, wall + 400};
+    nvtxEventBatch_t batch = {.eventSchemaId = span_on(NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED),
+                              .size = sizeof own,
+                              .events = own};
     nvtxEventBatchSubmit(domain, &batch);
     nvtxTimeSyncPoint(domain, device, NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED, 0, then);
     nvtxTimeSyncPoint(domain, NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED, device, then + 2000, 1000);

@@ -24,6 +24,11 @@ byte_enum! {
         CounterUnit = 8,
         /// As `Resource`, with the 4 bytes of a string's id for text.
         ResourceByString = 9,
+        /// Only at the start of a flight recorder's block: a push that is still open. `key` is its
+        /// depth, and `id` its time.
+        OpenRange = 10,
+        /// As `OpenRange`, with the 4 bytes of a string's id for text.
+        OpenRangeByString = 11,
     }
 }
 

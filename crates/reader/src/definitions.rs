@@ -107,7 +107,7 @@ impl Definitions {
                 self.domains.resize(length, DomainId::DEFAULT);
                 self.domains[id as usize] = domain_id(domains, Some(text));
             }
-            Subject::Domain => {}
+            Subject::Domain | Subject::OpenRange | Subject::OpenRangeByString => {}
             Subject::Category => _ = self.categories.insert((domain, key), text),
             Subject::OwnThread | Subject::OtherThread => {
                 self.threads.insert((subject == Subject::OwnThread, key), (self.count, text));

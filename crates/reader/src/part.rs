@@ -8,6 +8,7 @@ use crate::overlapping::{Half, Overlapping, show_cut};
 use crate::trace::{Inner, Part};
 use crate::{Findings, Kind, LossKind, Name, Thread, ThreadId, Value, Visitor};
 use foldhash::HashMap;
+use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::record::{
     self, Action, Blob, Clock, MAX_DOMAINS, NEVER, NameRef, Note, Payload, RangeRef, Record,
     range_id,
@@ -186,6 +187,10 @@ impl Stream {
                 Some(Record::Event(event)) => self.event(&event, shared, out)?,
                 Some(Record::Clock(clock)) => (self.clock, self.ticks) = (clock, 0),
                 Some(Record::Note(note)) => self.note(note, out)?,
+                Some(Record::Blob { kind: Blob::Definition, bytes, .. }) => {
+                    let Some(range) = Definition::decode(bytes) else { return Ok(false) };
+                    self.reopen(range, shared, out)?;
+                }
                 Some(Record::Blob { kind, slot, bytes }) => {
                     self.blob(kind, slot.into(), bytes, out)
                 }
@@ -289,6 +294,33 @@ impl Stream {
             }),
         };
         known.or_else(|| Some(out.memory.unknown.clone()))
+    }
+
+    /// Takes up a push whose own block is gone.
+    fn reopen<V: Visitor>(
+        &mut self,
+        range: Definition<'_>,
+        shared: &mut Shared,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        let Definition { subject, domain, key: depth, id: start, text } = range;
+        if usize::from(domain) >= MAX_DOMAINS
+            || !out.selects_domain(domain)
+            || stack(&mut self.stacks, domain).depth > depth
+        {
+            return Ok(());
+        }
+        let name = match (subject, text.try_into()) {
+            (Subject::OpenRangeByString, Ok(id)) => {
+                self.name(NameRef::String(u32::from_le_bytes(id)), shared, out)
+            }
+            _ => Some(Name::new(&String::from_utf8_lossy(text), false, &out.memory.tables)),
+        };
+        // No end has the stand-in's epoch, so the range is cut.
+        let said = Said { name, ..out.unknown_beginning(domain, self.trace_time(start as i64)) };
+        let stack = stack(&mut self.stacks, domain);
+        stack.deepen(depth, said.ns);
+        stack.push(said, &self.thread, out)
     }
 
     fn blob<V>(&mut self, kind: Blob, slot: usize, bytes: &[u8], out: &Emitter<'_, V>) {

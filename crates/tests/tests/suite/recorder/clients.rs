@@ -6,6 +6,7 @@ use nvtxide_tests::{dep, nsys_profile, sqlite_rows};
 fn python(script: &str, argument: impl AsRef<OsStr>) -> Seen {
     let folder = scratch();
     let mut run = record(&folder, &[]);
+    run.env("NCCL_SOCKET_IFNAME", "lo");
     run.args(["python3", "-c", script])
         .arg(argument)
         .env("PYTHONPATH", dep("clients/python"))
@@ -17,10 +18,15 @@ fn python(script: &str, argument: impl AsRef<OsStr>) -> Seen {
 fn nccl_records_with_its_payload_fields() {
     let script = "import ctypes as c, sys
 nccl = c.CDLL(sys.argv[1])
+nccl.ncclGetUniqueId(None)  # Fails, but registers the enums first.
 nccl.ncclGroupStart()
 nccl.ncclAllReduce(None, None, c.c_size_t(1000), 7, 2, None, None)";
     let seen = python(script, dep("clients/nccl/nvidia/nccl/lib/libnccl.so.2"));
-    assert_eq!(seen.lines(), [""]);
+    let reduction = "NCCL:ncclAllReduce {Message size [bytes]=4000 Reduction operation='Max'}";
+    assert_eq!(
+        seen.lines(),
+        ["NCCL:ncclGroupStart", reduction].map(|it| format!("PushPop 0 {it}"))
+    );
 }
 
 #[test]

@@ -83,6 +83,22 @@ fn ranks_share_a_folder_whichever_way_they_are_launched() {
 }
 
 #[test]
+fn all_copies_of_nvtx_in_a_process_share_one_recorder() {
+    let folder = scratch();
+    let source = "tests-c/recorder/copy.c";
+    let copies = [Nvtx::Shared, Nvtx::Static, Nvtx::HeaderOnly, Nvtx::Nvidia, Nvtx::Nvidia129];
+    let libraries = copies.map(|nvtx| Build::new(source, nvtx).shared_library(&folder));
+    let host = Build::new(source, Nvtx::Static).program(&folder);
+    record(&folder, &[]).arg(host).args(libraries).succeed();
+    let seen = Seen::of(&folder);
+    assert_eq!(seen.processes.len(), 1);
+    assert_eq!(
+        seen.lines(),
+        Vec::from_iter((0..6).map(|depth| format!("PushPop {depth} copy open")))
+    );
+}
+
+#[test]
 fn the_environment_stays_out_of_the_trace() {
     let (_, folder) = recorded("events", "varied", &[("TOKEN", "hunter2")]);
     let bytes = std::fs::read(&trace_files(&folder)[0]).unwrap();

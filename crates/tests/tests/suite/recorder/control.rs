@@ -82,7 +82,7 @@ fn a_maximum_size_keeps_the_oldest_or_the_newest() {
                 format!("PushPop 1 {} {index}", ["spelled", "early"][index % 2])
             );
         }
-        assert!(seen.rows[0].cut && seen.rows[0].depth == 0);
+        assert!(seen.rows[0].line().starts_with("PushPop 0 job cut"));
     }
 }
 

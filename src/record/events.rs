@@ -19,7 +19,7 @@ pub fn push(domain: Domain, call: impl Call) -> c_int {
     let shortcut = |lane: &mut Lane| lane.skips(domain, call).then(|| lane.deepen(domain, true));
     let work = move |lane: &mut Lane| {
         if lane.watch.is_some() && lane.capture == 0 && lane.begins_capture(domain, call) {
-            lane.capture = position(domain, lane.levels[domain.index()].depth.wrapping_add(1));
+            lane.capture = position(domain, lane.levels[domain.index()].depth().wrapping_add(1));
         }
         if !lane.keeps(domain) {
             return lane.deepen(domain, true);
@@ -36,25 +36,25 @@ pub fn push(domain: Domain, call: impl Call) -> c_int {
 pub fn pop(domain: Domain, call: impl Call) -> c_int {
     let shortcut = |lane: &mut Lane| {
         let level = &mut lane.levels[domain.index()];
-        (level.hidden > 0 && lane.capture != position(domain, level.depth)).then(|| {
-            (level.depth, level.hidden) = (level.depth - 1, level.hidden - 1);
-            level.depth as c_int
+        (level.hidden > 0 && lane.capture != position(domain, level.depth())).then(|| {
+            level.hidden -= 1;
+            level.depth() as c_int
         })
     };
     let work = move |lane: &mut Lane| {
         let level = &mut lane.levels[domain.index()];
-        let depth = level.depth;
+        let depth = level.depth();
         if level.hidden > 0 {
             level.hidden -= 1;
         } else if depth > 0 || lane.keeps(domain) {
             let now = clock::ticks();
             let details = call.details(domain, &mut lane.scratch);
             let _ = lane.write(Event::new(Action::Pop, domain.0), details, Some(now));
+            lane.levels[domain.index()].known = depth.saturating_sub(1);
         }
         if depth == 0 {
             return STRAY_POP;
         }
-        lane.levels[domain.index()].depth = depth - 1;
         if lane.capture == position(domain, depth) {
             lane.capture = 0;
             end_capture();
@@ -140,8 +140,11 @@ fn position(domain: Domain, depth: u32) -> u64 {
 
 #[cold]
 #[inline(never)]
-fn end_capture() {
-    process::with(|process| Some(process.control.end_capture()));
+pub fn end_capture() {
+    process::with(|process| {
+        process.control.end_capture();
+        Some(())
+    });
 }
 
 impl Watch {
@@ -188,11 +191,9 @@ impl Lane {
     #[inline(always)]
     fn deepen(&mut self, domain: Domain, is_hidden: bool) -> c_int {
         let level = &mut self.levels[domain.index()];
-        if is_hidden {
-            level.hidden += 1;
-        }
-        level.depth += 1;
-        level.depth as c_int - 1
+        let depth = level.depth();
+        *(if is_hidden { &mut level.hidden } else { &mut level.known }) += 1;
+        depth as c_int
     }
 
     /// Resumes recording if this call begins an occurrence of the capture range to keep.

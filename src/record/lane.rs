@@ -14,12 +14,19 @@ use crate::os::{Undisturbed, clock};
 use nvtxide_format::record::{Blob, Event, MAX_DOMAINS, NameRef, Note, Payload, range_id};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// The pushes of one domain.
+/// The open pushes of one domain.
 #[derive(Clone, Copy, Default)]
 pub struct Level {
-    pub depth: u32,
-    /// How many of the innermost the trace does not know of.
+    /// The outer ones, which the trace knows of.
+    pub known: u32,
     pub hidden: u32,
+}
+
+impl Level {
+    #[inline(always)]
+    pub fn depth(&self) -> u32 {
+        self.known.wrapping_add(self.hidden)
+    }
 }
 
 /// The name of the capture range, while occurrences are still wanted.
@@ -88,7 +95,9 @@ impl Lane {
             self.names.forget();
             self.thread = None;
             // The ranges that were open at a fork belong to the parent.
-            self.levels[..Domain::count()].iter_mut().for_each(|level| level.hidden = level.depth);
+            self.levels[..Domain::count()]
+                .iter_mut()
+                .for_each(|level| level.hidden += std::mem::take(&mut level.known));
         }
         if self.stream.file().is_none_or(|file| file.is_stopped()) {
             self.stream.halt();
@@ -97,7 +106,7 @@ impl Lane {
         if !self.is_idle {
             let levels = self.levels[..Domain::count()].iter_mut().zip(0..);
             let recorded = levels.filter(|(_, domain)| !Domain(*domain).is_excluded());
-            recorded.for_each(|(level, _)| level.hidden = 0);
+            recorded.for_each(|(level, _)| level.known += std::mem::take(&mut level.hidden));
         }
         if self.epoch.replace(epoch) != Some(epoch) || self.thread.is_none() {
             self.thread.get_or_insert_with(threads::introduction);
@@ -130,13 +139,13 @@ impl Lane {
     }
 
     pub fn has_open_ranges(&self) -> bool {
-        self.levels[..Domain::count()].iter().any(|level| level.depth > 0)
+        self.levels[..Domain::count()].iter().any(|level| level.depth() > 0)
     }
 
     /// Makes the lane fit for another thread.
     pub fn vacate(&mut self) {
         if std::mem::take(&mut self.capture) != 0 {
-            process::with(|process| Some(process.control.end_capture()));
+            super::events::end_capture();
         }
         self.levels[..Domain::count()].fill(Level::default());
         (self.thread, self.version) = (None, u64::MAX);
@@ -210,9 +219,9 @@ impl Lane {
 
     fn note_depths(&mut self) {
         for domain in 0..Domain::count() {
-            let Level { depth, hidden } = self.levels[domain];
-            if depth > hidden {
-                self.note(Note::Depth { domain: domain as u32, depth: depth - hidden });
+            let depth = self.levels[domain].known;
+            if depth > 0 {
+                self.note(Note::Depth { domain: domain as u32, depth });
             }
         }
     }

@@ -33,9 +33,10 @@ impl Trace {
             while let Some(part) = parts.get(next.fetch_add(1, Relaxed)) {
                 let mut reader = PartReader::new(&self.0, part);
                 let fail = |_: &V::Error| has_failed.store(true, Relaxed);
-                while !has_failed.load(Relaxed)
-                    && reader.step(&self.0, part, &mut visitor, &mut findings).inspect_err(fail)?
-                {
+                while reader.step(&self.0, part, &mut visitor, &mut findings).inspect_err(fail)? {
+                    if has_failed.load(Relaxed) {
+                        break;
+                    }
                 }
             }
             Ok((visitor, findings))

@@ -11,6 +11,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 const TOP_RANGES: usize = 10;
+/// Nobody asked for this summary, so it must not take the memory that endless new names would.
+const MOST_NAMES: u32 = 1 << 20;
 const LINES_OF_A_NOTE: usize = 5;
 
 const NEVER_ATTACHED: &str = "\
@@ -38,8 +40,10 @@ pub fn print(folder: &Path, filter: &Filter) -> anyhow::Result<()> {
         Ok(trace) if trace.processes().is_empty() => out.extend(NEVER_ATTACHED.bytes()),
         opened => {
             let trace = opened?;
-            let stats =
-                progress::stats(&trace, &Query { top: Some(TOP_RANGES), ..Query::default() });
+            let stats = progress::stats(
+                &trace,
+                &Query { top: Some(TOP_RANGES), most_names: Some(MOST_NAMES), ..Query::default() },
+            );
             notes::warn_of_losses(&stats.findings);
             describe(&mut out, folder, &trace, &stats)?;
         }
@@ -65,7 +69,12 @@ fn describe(out: &mut Vec<u8>, folder: &Path, trace: &Trace, stats: &Stats) -> i
         out.extend(NO_EVENTS.bytes());
     }
 
-    if !stats.rows.is_empty() {
+    if stats.has_too_many_names {
+        writeln!(
+            out,
+            "\nWith more than {MOST_NAMES} distinct names, the top ranges are left to `stats`."
+        )?;
+    } else if !stats.rows.is_empty() {
         writeln!(out)?;
         let columns = [("total", 9), ("self", 9), ("count", 10), ("mean", 9)];
         let mut grid = Grid::new(out, Format::Table, &columns)?;

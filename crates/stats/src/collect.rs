@@ -1,7 +1,7 @@
 //! Summing a trace's events into rows.
 
 use crate::rows::{Key, Rows};
-use crate::{Stats, Totals, Unclosed};
+use crate::{Query, Stats, Totals, Unclosed};
 use nvtxide_reader::{DomainId, Event, Kind, NameId, ThreadId, Trace, Visitor};
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -9,6 +9,8 @@ use std::convert::Infallible;
 struct Collector<'a, const TREE: bool> {
     trace: &'a Trace,
     by_rank: bool,
+    most_names: u32,
+    has_too_many_names: bool,
     progress: &'a (dyn Fn(u64) + Sync),
     rows: Rows,
     totals: Totals,
@@ -25,6 +27,10 @@ impl<const TREE: bool> Collector<'_, TREE> {
             if !TREE {
                 return;
             }
+        }
+        // Asking for a name's id makes the trace keep the name.
+        if self.has_too_many_names || range.name.id().0 >= self.most_names {
+            return self.has_too_many_names = true;
         }
         let id = range.path.filter(|_| TREE).map_or_else(|| range.name.id().0, |path| path.0);
         let key =
@@ -80,17 +86,20 @@ impl<const TREE: bool> Visitor for Collector<'_, TREE> {
 /// The rows come in no order.
 pub fn collect<const TREE: bool>(
     trace: &Trace,
-    by_rank: bool,
+    query: &Query,
     progress: &(dyn Fn(u64) + Sync),
 ) -> Stats {
     let Ok((collectors, findings)) = trace.read_parallel(|| Collector::<TREE> {
         trace,
-        by_rank,
+        by_rank: query.by_rank,
+        most_names: query.most_names.unwrap_or(u32::MAX),
+        has_too_many_names: false,
         progress,
         rows: Rows::default(),
         totals: Totals::default(),
         unclosed: HashMap::new(),
     });
+    let has_too_many_names = collectors.iter().any(|part| part.has_too_many_names);
     let (mut rows, mut totals, mut unclosed) = (Rows::default(), Totals::default(), Vec::new());
     for mut part in collectors {
         if part.rows.rows.len() > rows.rows.len() {
@@ -104,5 +113,6 @@ pub fn collect<const TREE: bool>(
         unclosed.extend(part.unclosed.into_values());
     }
     unclosed.sort_unstable_by_key(|open| (open.thread.process, open.thread.id, open.first_ns));
-    Stats { rows: rows.rows, totals, unclosed, stragglers: Vec::new(), findings }
+    let rows = if has_too_many_names { Vec::new() } else { rows.rows };
+    Stats { rows, has_too_many_names, totals, unclosed, stragglers: Vec::new(), findings }
 }

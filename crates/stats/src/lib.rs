@@ -32,6 +32,8 @@ pub struct Query {
     pub order: Order,
     /// Keeps the first rows in that order, and in a tree their ancestors.
     pub top: Option<usize>,
+    /// Bounds the memory: a trace with more distinct names than this gives no rows.
+    pub most_names: Option<u32>,
 }
 
 /// Greatest first, but for names.
@@ -50,6 +52,7 @@ pub enum Order {
 pub struct Stats {
     /// Only a tree has rows with no duration: those of unclosed and cut ranges.
     pub rows: Vec<Row>,
+    pub has_too_many_names: bool,
     pub totals: Totals,
     /// By thread, and then outermost first.
     pub unclosed: Vec<Unclosed>,
@@ -82,9 +85,9 @@ impl Stats {
     /// Reads the trace on all cores. `progress` is told of bytes read, out of [`Trace::size`].
     pub fn of(trace: &Trace, query: &Query, progress: &(dyn Fn(u64) + Sync)) -> Self {
         let mut stats = if query.tree {
-            collect::collect::<true>(trace, query.by_rank, progress)
+            collect::collect::<true>(trace, query, progress)
         } else {
-            collect::collect::<false>(trace, query.by_rank, progress)
+            collect::collect::<false>(trace, query, progress)
         };
         stats.stragglers = stragglers::stragglers(stats.rows.iter().filter(|row| query.wants(row)));
         let arrange = if query.tree { arrange::as_tree } else { arrange::flat };

@@ -78,6 +78,7 @@ impl Args {
             names: self.names.clone(),
             order,
             top: self.top,
+            most_names: None,
         }
     }
 }

@@ -122,6 +122,11 @@ fn items(array: &Value) -> &[Value] {
     array.as_array().unwrap()
 }
 
+fn sorted(mut rows: Value) -> Value {
+    rows.as_array_mut().unwrap().sort_by_cached_key(Value::to_string);
+    rows
+}
+
 /// Runs Python with DuckDB and Spark at hand, and returns what it left in `rows`.
 fn python_rows(folder: impl AsRef<Path>, script: &str) -> Value {
     let script = format!("{script}\nimport json\nprint()\nprint(json.dumps(rows))");

@@ -1,4 +1,4 @@
-use super::{Recording, columns, items, perfetto_rows};
+use super::{Recording, columns, items, perfetto_rows, sorted};
 use serde_json::{Value, json};
 
 const SLICES: &str = "slice s join thread_track t on s.track_id = t.id join thread using (utid)";
@@ -15,11 +15,6 @@ fn times(events: &[Value]) -> Value {
             event["tid"]
         ])
     }))
-}
-
-fn sorted(mut rows: Value) -> Value {
-    rows.as_array_mut().unwrap().sort_by_cached_key(Value::to_string);
-    rows
 }
 
 #[test]

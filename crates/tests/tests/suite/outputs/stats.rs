@@ -163,6 +163,8 @@ fn the_summary_shows_the_top_ranges_or_why_there_are_none() {
         summary.lines().count() < 20 && summary.contains("Next: nvtxide stats trace"),
         "{summary}"
     );
+    let summary = Recording::of_script("distinct 1100000").summary;
+    assert!(summary.contains("1100000 ranges") && summary.contains("left to `stats`"), "{summary}");
     assert!(Recording::of("true", [""; 0]).summary.contains("NVTX_DISABLE"));
 }
 
@@ -187,8 +189,8 @@ fn cut_ranges_are_in_no_figure_and_are_flagged_in_exports() {
         recording.command("export", "-o").arg(name).succeed();
     }
     let query = "select count(*) from NVTX_EVENTS e join NVTXIDE_CUT_RANGES on e.rowid = eventRowId
-        where text = '(unknown)'";
+        where text in ('main', '(unknown)')";
     assert_eq!(sqlite_rows(&recording.path("cut.sqlite"), query), cut);
-    let query = "select count(*) from slice where extract_arg(arg_set_id, 'debug.cut') and name = '(unknown)'";
+    let query = "select count(*) from slice where extract_arg(arg_set_id, 'debug.cut')";
     assert_eq!(perfetto_rows(&recording.path("cut.pftrace"), [query]), [cut]);
 }

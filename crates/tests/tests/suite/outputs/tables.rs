@@ -1,6 +1,6 @@
 //! JSON Lines and Parquet.
 
-use super::{Recording, columns, documented, items, python_rows};
+use super::{Recording, columns, documented, items, python_rows, sorted};
 use nvtxide_tests::Run;
 use serde_json::{Value, json};
 
@@ -87,10 +87,6 @@ fn duckdb_and_spark_agree_with_stats_on_a_partitioned_data_set() {
     }
     export().quietly();
 
-    let sorted = |mut rows: Value| {
-        rows.as_array_mut().unwrap().sort_by_key(Value::to_string);
-        rows
-    };
     let stats = recording.stats("--by-rank");
     let expected = sorted(columns(
         items(&stats["ranges"]),

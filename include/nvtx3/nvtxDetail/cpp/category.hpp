@@ -26,11 +26,11 @@ NVTXIDE_CPP_BEGIN_CALLS
 template <typename D = domain::global>
 class NVTXIDE_CPP_MAYBE_UNUSED named_category_in final : public category {
   public:
-    NVTXIDE_CPP_INLINE NVTXIDE_CPP_CONSTEXPR_IF_DISABLED
+    NVTXIDE_CPP_REGISTERS
     named_category_in(id_type id, char const* name) noexcept
         : category{NVTXIDE_CPP_MAY_HAVE_TOOL() ? announce(id, name) : id} {}
 
-    NVTXIDE_CPP_INLINE NVTXIDE_CPP_CONSTEXPR_IF_DISABLED
+    NVTXIDE_CPP_REGISTERS
     named_category_in(id_type id, wchar_t const* name) noexcept
         : category{NVTXIDE_CPP_MAY_HAVE_TOOL() ? announce(id, name) : id} {}
 

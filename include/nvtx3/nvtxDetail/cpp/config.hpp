@@ -48,13 +48,14 @@
 #define NVTXIDE_CPP_TOOL_PATH inline
 #endif
 
-// A static that a disabled build initialises with a constant needs no guard and no code.
+// NVTXIDE_CPP_REGISTERS marks a constructor that names something to the tool. Disabled, it is
+// constexpr, so that a static needs no guard and no code.
 #ifdef NVTX_DISABLE
 #define NVTXIDE_CPP_ENABLED false
-#define NVTXIDE_CPP_CONSTEXPR_IF_DISABLED constexpr
+#define NVTXIDE_CPP_REGISTERS NVTXIDE_CPP_INLINE constexpr
 #else
 #define NVTXIDE_CPP_ENABLED true
-#define NVTXIDE_CPP_CONSTEXPR_IF_DISABLED
+#define NVTXIDE_CPP_REGISTERS NVTXIDE_CPP_INLINE
 #endif
 
 // Leaves no function behind in a disabled build, even when nothing is optimised.

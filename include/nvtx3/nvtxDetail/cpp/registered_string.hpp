@@ -12,12 +12,10 @@ NVTXIDE_CPP_BEGIN_CALLS
 template <typename D = domain::global>
 class NVTXIDE_CPP_MAYBE_UNUSED registered_string_in : public detail::string_handle {
   public:
-    NVTXIDE_CPP_INLINE
-        NVTXIDE_CPP_CONSTEXPR_IF_DISABLED explicit registered_string_in(char const* text) noexcept
+    NVTXIDE_CPP_REGISTERS explicit registered_string_in(char const* text) noexcept
         : string_handle{NVTXIDE_CPP_MAY_HAVE_TOOL() ? announce(text) : nullptr} {}
 
-    NVTXIDE_CPP_INLINE NVTXIDE_CPP_CONSTEXPR_IF_DISABLED explicit registered_string_in(
-        wchar_t const* text) noexcept
+    NVTXIDE_CPP_REGISTERS explicit registered_string_in(wchar_t const* text) noexcept
         : string_handle{NVTXIDE_CPP_MAY_HAVE_TOOL() ? announce(text) : nullptr} {}
 
     NVTXIDE_CPP_INLINE explicit registered_string_in(std::string const& text) noexcept

@@ -32,7 +32,7 @@ void numeric_message() { (void)nvtx3::registered_string::get<numbers>(); }
 // "give it one with NVTX3_DEFINE_SCHEMA_GET"
 void no_schema(empty const& value) { (void)nvtx3::payload_data{value}; }
 
-// "must be standard-layout and trivially copyable"
+// "needs a C-like struct"
 void complex_payload(std::string const& value) { (void)nvtx3::payload_data{value}; }
 
 // "would outlive this temporary list"

@@ -182,6 +182,9 @@ static void function_ranges(bool wanted) {
     [] { NVTX3_V1_FUNC_RANGE_IN(solver); }();
     [] { NVTX3_V1_FUNC_RANGE_IF(std::unique_ptr<int>{}); }();
     [] { NVTX3_V1_FUNC_RANGE_IF_IN(solver, 1); }();
+    nvtx3::detail::optional_scoped_range_in<solver> optional;
+    for (int attempt = 0; wanted && attempt < 2; attempt++)
+        optional.begin(nvtx3::event_attributes{"optional"});
     templated<int>();
     templated<char>();
 }

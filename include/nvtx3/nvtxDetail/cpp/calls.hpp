@@ -52,6 +52,7 @@ template <typename D> class stack_entry {
     }
 
     NVTXIDE_CPP_INLINE bool pushes() const noexcept { return pushes_; }
+    NVTXIDE_CPP_INLINE void note_push() noexcept { pushes_ = true; }
 
     stack_entry(stack_entry const&) = delete;
     stack_entry& operator=(stack_entry const&) = delete;

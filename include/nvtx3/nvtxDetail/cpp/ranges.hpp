@@ -163,5 +163,32 @@ template <typename D = domain::global> class NVTXIDE_CPP_MAYBE_UNUSED unique_ran
 using unique_range = unique_range_in<domain::global>;
 
 NVTXIDE_CPP_END_CALLS
+NVTXIDE_CPP_BEGIN_VALUES
+namespace detail {
+inline namespace NVTXIDE_CPP_BINDING {
+
+/// A scoped range that exists only once `begin` is called. Programs build their own macros on it.
+template <typename D = domain::global> class NVTXIDE_CPP_MAYBE_UNUSED optional_scoped_range_in {
+  public:
+    NVTXIDE_CPP_INLINE optional_scoped_range_in() noexcept : entry_(false) {}
+    NVTXIDE_CPP_INLINE ~optional_scoped_range_in() = default;
+
+    /// Only the first call counts.
+    NVTXIDE_CPP_INLINE void begin(event_attributes const& attributes) noexcept {
+        if (NVTXIDE_CPP_MAY_HAVE_TOOL() && !entry_.pushes()) {
+            entry_.note_push();
+            nvtx_calls::push<D>(nvtx_calls::copy(attributes));
+        }
+    }
+
+    void* operator new(std::size_t) NVTXIDE_CPP_REFUSE("only a unique_range can leave its scope");
+
+  private:
+    nvtx_calls::stack_entry<D> entry_;
+};
+
+} // namespace NVTXIDE_CPP_BINDING
+} // namespace detail
+NVTXIDE_CPP_END_VALUES
 
 #endif

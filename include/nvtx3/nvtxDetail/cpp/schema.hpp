@@ -43,7 +43,7 @@ class payload_data : public detail::struct_payload {
         : struct_payload{nvtxPayloadData_t{layout.get_handle(), sizeof(T), &value}} {
         NVTXIDE_CPP_REQUIRE(std::is_standard_layout<T>::value &&
                                 std::is_trivially_copyable<T>::value,
-                            "an NVTX payload must be standard-layout and trivially copyable");
+                            "a tool reads a payload as plain bytes, so it needs a C-like struct");
     }
 
     template <
@@ -71,7 +71,7 @@ NVTXIDE_CPP_END_CALLS
         using nvtx3_type = type;                                                                   \
         static_assert(std::is_standard_layout<nvtx3_type>::value &&                                \
                           std::is_trivially_copyable<nvtx3_type>::value,                           \
-                      "an NVTX payload must be standard-layout and trivially copyable");           \
+                      "a tool reads a payload as plain bytes, so it needs a C-like struct");       \
         NVTX_DEFINE_SCHEMA_FOR_STRUCT(nvtx3_type, name, static constexpr, entries)                 \
         static schema const nvtx3_schema{                                                          \
             NVTXIDE_CPP_ENABLED                                                                    \

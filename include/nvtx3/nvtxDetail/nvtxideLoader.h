@@ -8,17 +8,18 @@
 /* The header-only root's stand-in for the library: it finds one tool and attaches it to a table
  * that belongs to this executable or shared library. It behaves as src/attach does. */
 
-#include <sys/auxv.h>
 #include <time.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
+/* <sys/auxv.h> would bring the thousands of macros of <elf.h> into the program. */
+NVTX_DYNAMIC_EXPORT unsigned long nvtxideAuxiliaryValue(unsigned long type) __asm__("getauxval");
+#define NVTXIDE_AT_SECURE 23
+
 #define NVTXIDE_COLD NVTX_INLINE_STATIC __attribute__((cold))
 #define NVTXIDE_PATIENCE_SECONDS 5
-#define NVTXIDE_SYMBOL(type, library, name) \
-    NVTX_REINTERPRET_CAST(type, NVTX_REINTERPRET_CAST(uintptr_t, dlsym(library, name)))
 
 /* Made only when there is a tool, and never freed, since the tool may keep pointers into it. */
 typedef struct nvtxideTool {
@@ -43,7 +44,7 @@ extern NVTXIDE_PER_BINARY nvtxideLoaderState nvtxideLoader;
 NVTXIDE_PER_BINARY nvtxideLoaderState nvtxideLoader;
 
 NVTXIDE_COLD const char* nvtxideSetting(const char* name) {
-    const char* value = getauxval(AT_SECURE) ? NVTX_NULLPTR : getenv(name);
+    const char* value = nvtxideAuxiliaryValue(NVTXIDE_AT_SECURE) ? NVTX_NULLPTR : getenv(name);
     return value && *value ? value : NVTX_NULLPTR;
 }
 
@@ -109,11 +110,11 @@ NVTXIDE_COLD void nvtxideAttachCore(const nvtxideClient* client) {
     int isAccepted;
 
     if (library || (!path && client->usePreinjected)) {
-        core = NVTXIDE_SYMBOL(NvtxInitializeInjectionNvtxFunc_t, library,
-                              path ? "InitializeInjectionNvtx2" : "InitializeInjectionNvtx2Preinject");
-        extension = NVTXIDE_SYMBOL(NvtxExtInitializeInjectionFunc_t, library,
-                                   path ? "InitializeInjectionNvtxExtension"
-                                        : "InitializeInjectionNvtxExtensionPreinject");
+        void* entry = dlsym(library, path ? "InitializeInjectionNvtx2" : "InitializeInjectionNvtx2Preinject");
+        memcpy(&core, &entry, sizeof core);
+        entry = dlsym(library, path ? "InitializeInjectionNvtxExtension"
+                                    : "InitializeInjectionNvtxExtensionPreinject");
+        memcpy(&extension, &entry, sizeof extension);
     }
     if (!path) {
         core = core ? core : client->staticCore;
@@ -206,13 +207,16 @@ NVTXIDE_COLD int nvtxideLock(void) {
 #define nvtxideResolve nvtxideResolveHeaderOnly
 NVTXIDE_COLD const void* nvtxideResolve(unsigned module, const nvtxideClient* client) {
     const int hostErrno = errno;
+    int cancelState;
     if (nvtxideLock()) {
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState);
         if (!nvtxideLoader.gates)
             nvtxideAttachCore(client);
         if (nvtxideLoader.tool && module >= NVTXIDE_MODULE_MEM &&
             nvtxideLoader.tool->table.gates[module] == NVTXIDE_GATE_UNKNOWN)
             nvtxideAttachExtension(nvtxideLoader.tool, module);
         __atomic_store_n(&nvtxideLoader.owner, 0, __ATOMIC_RELEASE);
+        pthread_setcancelstate(cancelState, &cancelState);
     }
     errno = hostErrno;
     return __atomic_load_n(&nvtxideLoader.gates, __ATOMIC_ACQUIRE);

@@ -1,6 +1,7 @@
 //! The C headers compile everywhere, and obey NVTX's switches.
 
 use nvtxide_tests::*;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 fn all_headers(nvtx: Nvtx) -> Build {
@@ -43,6 +44,22 @@ fn each_header_stands_alone() {
         for header in headers.filter(|path| path.extension() == Some("h".as_ref())) {
             Build::new(header, Nvtx::Unlinked).with_cuda().command().arg("-fsyntax-only").quietly();
         }
+    }
+}
+
+#[test]
+fn the_headers_take_no_name_from_the_program_that_nvidias_leave() {
+    let macros = |nvtx: Nvtx| {
+        let build = all_headers(nvtx).arg("-I").arg(nvtx.include_dir().join("nvtx3"));
+        let definitions = build.command().args(["-E", "-dM"]).quietly();
+        let names = definitions.lines().filter_map(|line| line.split([' ', '(']).nth(1));
+        BTreeSet::from_iter(names.map(str::to_owned))
+    };
+    let nvidias = macros(Nvtx::Nvidia);
+    for nvtx in [Nvtx::Shared, Nvtx::HeaderOnly] {
+        let mut added = &macros(nvtx) - &nvidias;
+        added.retain(|name| !name.to_uppercase().trim_start_matches('_').starts_with("NVT"));
+        assert_eq!(added, BTreeSet::new(), "{nvtx:?}");
     }
 }
 

@@ -25,13 +25,13 @@ pub unsafe extern "C" fn nvtxideResolve(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn InitializeInjectionNvtx2(exportTable: NvtxGetExportTableFunc_t) -> c_int {
     // SAFETY: the client follows the injection protocol.
-    attach::with_tool(|tool| unsafe { tool.attach_core(exportTable) }).into()
+    unsafe { attach::serve_core(exportTable) }.into()
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn InitializeInjectionNvtxExtension(info: *mut nvtxExtModuleInfo_t) -> c_int {
     // SAFETY: the client follows the injection protocol.
-    attach::with_tool(|tool| unsafe { tool.attach_extension(info) }).into()
+    unsafe { attach::serve_extension(info) }.into()
 }
 
 /// Tells this library from a tool that merely contains the archive, which leaves the name out.

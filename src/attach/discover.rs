@@ -1,5 +1,6 @@
 //! Which tools this process should have.
 
+use super::clients;
 use super::table::MAX_TOOLS;
 use super::tool::{Origin, Tool};
 use crate::abi::nvtxideClient;
@@ -11,7 +12,7 @@ use std::path::Path;
 const ENTRIES: [&CStr; 2] = [c"InitializeInjectionNvtx2", c"InitializeInjectionNvtxExtension"];
 const PREINJECTED_ENTRIES: [&CStr; 2] =
     [c"InitializeInjectionNvtx2Preinject", c"InitializeInjectionNvtxExtensionPreinject"];
-const SONAME: &str = "libnvtxide.so.1";
+pub const INJECTION_PATH: &str = "NVTX_INJECTION64_PATH";
 
 #[derive(Default)]
 pub struct Found {
@@ -31,7 +32,7 @@ enum Loaded {
 
 /// NVTX's default switches, for calls that come through no header of ours.
 pub fn default_client() -> nvtxideClient {
-    let tool = Tool::at(String::new(), Origin::Linked, loader::static_tool());
+    let tool = Tool::at("".into(), Origin::Linked, loader::static_tool());
     nvtxideClient {
         useEnvironment: 1,
         usePreinjected: 0,
@@ -46,9 +47,6 @@ pub fn discover(client: &nvtxideClient) -> Found {
     if !is_path_taken {
         found.add_linked(client);
     }
-    if found.tools.is_empty() {
-        found.notes.push("no tool is attached".into());
-    }
     found
 }
 
@@ -56,24 +54,23 @@ impl Found {
     /// Tells whether `NVTX_INJECTION64_PATH` names something other than nvtxide. That overrides a
     /// linked tool even if it fails to load, as in NVTX.
     fn add_from_environment(&mut self) -> bool {
-        let injected = os::setting("NVTX_INJECTION64_PATH").map(|path| self.load(&path));
+        let injected = os::setting(INJECTION_PATH).map(|path| self.load(&path));
         let further = os::setting("NVTXIDE_TOOLS");
         let is_path_taken = matches!(injected, Some(Loaded::Tool(_) | Loaded::Failed));
 
-        // A shared copy reads the same settings. Leaving them to it gives the process one
-        // recorder and one fan-out.
+        // Every copy reads the same settings. Leaving them to one gives the process one recorder
+        // and one fan-out, whose handles are good in all copies.
         let needs_own_tools = further.is_some() || record::is_requested();
-        let shared_copy = match injected {
+        let earlier_copy = match injected {
             Some(Loaded::Itself | Loaded::OtherCopy(_)) => None,
-            _ if needs_own_tools => Library::already_loaded(SONAME.as_ref()),
-            _ => None,
+            _ => needs_own_tools.then(clients::earlier_copy).flatten(),
         };
-        match (shared_copy.map(|library| classify(library, SONAME.into())), injected) {
-            (Some(Loaded::OtherCopy(copy)), _) | (_, Some(Loaded::OtherCopy(copy))) => {
+        match (earlier_copy, injected) {
+            (Some(copy), _) | (_, Some(Loaded::OtherCopy(copy))) => {
                 self.add(copy);
                 return is_path_taken;
             }
-            (_, Some(Loaded::Tool(tool))) => self.add(tool),
+            (_, Some(Loaded::Tool(tool))) => self.add(Tool { origin: Origin::Injected, ..tool }),
             _ => {}
         }
 
@@ -149,12 +146,12 @@ fn classify(library: Library, name: String) -> Loaded {
 
     if own_entries != [None; 2] {
         library.keep();
-        Loaded::Tool(Tool::at(name, Origin::Loaded, own_entries))
+        Loaded::Tool(Tool::at(name.into(), Origin::Loaded, own_entries))
     } else if entries == [None; 2] {
         Loaded::Failed
     } else if is_in_nvtxide(discover as *const () as usize) {
         Loaded::Itself
     } else {
-        Loaded::OtherCopy(Tool::at(name, Origin::Loaded, entries))
+        Loaded::OtherCopy(Tool::at(name.into(), Origin::Loaded, entries))
     }
 }

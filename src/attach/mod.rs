@@ -1,5 +1,6 @@
 //! Finding tools, and connecting them to the library's own slots and to other NVTX clients.
 
+mod clients;
 mod connection;
 mod discover;
 mod export_tables;
@@ -9,13 +10,15 @@ mod table;
 mod tool;
 
 use crate::abi::*;
-use crate::os::{self, KeepErrno};
+use crate::os::{self, Undisturbed, memory};
 use connection::Connection;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::SeqCst};
 use table::{TABLES, Table};
 use tool::Tool;
+
+pub use clients::{serve_core, serve_extension};
 
 /// The slots behind the exported functions and the headers.
 pub static OWN_TABLE: &Table = &TABLES[0];
@@ -46,20 +49,15 @@ pub fn resolve(module: Module, client: Option<&nvtxideClient>) {
     });
 }
 
-/// Runs `attach` on what this process has for a tool. False if it has none.
-pub fn with_tool(attach: impl FnOnce(&Tool) -> bool) -> bool {
-    contain(|| attachment(None).and_then(|found| found.tool()).is_some_and(attach))
-}
-
 pub fn expose_export_table(id: u32) -> *const c_void {
     IS_EXPOSED.store(true, SeqCst);
     OWN_TABLE.wake_core();
     export_tables::get_export_table::<0>(id)
 }
 
-/// Lets neither a panic nor a changed `errno` reach the host.
+/// Lets neither a panic nor a changed `errno` reach the host, and puts off its cancellation.
 fn contain(work: impl FnOnce() -> bool) -> bool {
-    let _errno = KeepErrno::new();
+    let _undisturbed = Undisturbed::new();
     catch_unwind(AssertUnwindSafe(work)).unwrap_or(false)
 }
 
@@ -86,7 +84,7 @@ impl Attachment {
 /// Discovers the tools if need be. `None` while a tool's constructor calls NVTX from within that.
 ///
 /// Racing threads each discover, and one publishes. Waiting instead could deadlock, since the
-/// waiter may hold the loader's lock.
+/// waiter may hold the loader's lock. Finding no tool calls no `malloc`, which may be the caller.
 fn attachment(client: Option<&nvtxideClient>) -> Option<&'static Attachment> {
     thread_local!(static IS_DISCOVERING: Cell<bool> = const { Cell::new(false) });
     loop {
@@ -106,14 +104,23 @@ fn attachment(client: Option<&nvtxideClient>) -> Option<&'static Attachment> {
             return current;
         }
         let old = current.map_or(std::ptr::null(), std::ptr::from_ref).cast_mut();
-        let own = Connection::new(0);
-        let new = Box::into_raw(Box::new(Attachment { client, tools: found.tools, own }));
+        let page = memory::map_private(size_of::<Attachment>())?;
+        let new = page.cast::<Attachment>().as_ptr();
+        let has_tools = !found.tools.is_empty();
+        // SAFETY: the page is fresh and large enough.
+        unsafe { new.write(Attachment { client, tools: found.tools, own: Connection::new(0) }) };
         if ATTACHMENT.compare_exchange(old, new, SeqCst, SeqCst).is_ok() {
             OWN_TABLE.forget_gates();
             found.notes.iter().for_each(os::log);
+            if !has_tools {
+                os::log("no tool is attached");
+            }
         } else {
-            // SAFETY: it was just boxed, and no other thread has seen it.
-            drop(unsafe { Box::from_raw(new) });
+            // SAFETY: no other thread has seen it.
+            unsafe {
+                new.drop_in_place();
+                memory::unmap(page, size_of::<Attachment>());
+            }
         }
     }
 }

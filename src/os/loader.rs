@@ -13,7 +13,7 @@ impl Library {
     }
 
     /// A library that the process has loaded already.
-    pub fn already_loaded(name: &OsStr) -> Option<Self> {
+    fn already_loaded(name: &OsStr) -> Option<Self> {
         Self::with_flags(name, libc::RTLD_NOLOAD).ok()
     }
 

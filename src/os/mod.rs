@@ -1,6 +1,7 @@
 //! Everything that differs by platform.
 
 pub mod clock;
+pub mod copies;
 mod env;
 mod errno;
 pub mod file;

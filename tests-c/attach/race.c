@@ -1,4 +1,5 @@
-/* 64 threads make the first call together. For the awkward tool. */
+/* 64 threads make the first call together, each with a cancellation pending. For the awkward tool.
+ */
 
 #include <nvtx3/nvToolsExt.h>
 #include <sys/wait.h>
@@ -25,6 +26,7 @@ void on_tool_initialising(void) {
 }
 
 static void* race(void* unused) {
+    pthread_cancel(pthread_self());
     pthread_barrier_wait(&start);
     errno = EDOM;
     if (nvtxRangePop() == 1 && errno == EDOM)

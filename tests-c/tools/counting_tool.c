@@ -1,7 +1,7 @@
 /* A quiet tool that checks the range ids and string handles it gets back. -DBASE starts its ids. */
 
 #define NVTX_NO_IMPL
-#include <nvtx3/nvToolsExt.h>
+#include <nvtx3/nvToolsExtMem.h>
 #include <stdio.h>
 
 static uint64_t started, ended, balance, strangers;
@@ -19,6 +19,19 @@ static void end(nvtxRangeId_t id) {
 
 static nvtxStringHandle_t register_string(nvtxDomainHandle_t domain, const char* text) {
     return (nvtxStringHandle_t)(BASE + (uintptr_t)domain + (uintptr_t)text[0]);
+}
+
+static void register_regions(nvtxDomainHandle_t domain,
+                             const nvtxMemRegionsRegisterBatch_t* batch) {
+    batch->regionHandleElementsOut[0] = (nvtxMemRegionHandle_t)(BASE + (uintptr_t)domain);
+}
+
+int InitializeInjectionNvtxExtension(nvtxExtModuleInfo_t* info) {
+    if (info->moduleId != NVTX_EXT_MODULEID_MEM)
+        return 0;
+    info->segments->functionSlots[NVTX3EXT_CBID_nvtxMemRegionsRegister] =
+        (intptr_t)register_regions;
+    return 1;
 }
 
 __attribute__((destructor)) static void report(void) {

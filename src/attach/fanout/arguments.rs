@@ -52,10 +52,21 @@ macro_rules! id {
         }
     })* };
 }
-id!(u64 => last_id, nvtxDomainHandle_t => domain, nvtxResourceHandle_t, nvtxSyncUser_t);
+id!(u64 => last_id, nvtxResourceHandle_t, nvtxSyncUser_t);
 id!(nvtxMemHeapHandle_t, nvtxMemPermissionsHandle_t);
 
-/// A pointer to one struct. With a field named, that field holds the struct's size.
+impl Argument for nvtxDomainHandle_t {
+    fn inform(self, translator: &mut Translator) {
+        translator.domain = self as u64;
+    }
+
+    unsafe fn translate(self, translator: &mut Translator) -> Option<Self> {
+        Some(ids::handle_for(self as u64, ids::Handle::Domain, translator.tool) as Self)
+    }
+}
+
+/// A pointer to one struct. With a field named, that field holds the struct's size, unless the
+/// program left it 0, which many tools forgive.
 macro_rules! structure {
     ($($type:ty $(: $size:ident)?),*) => { $(impl Argument for $type {
         unsafe fn translate(self, translator: &mut Translator) -> Option<Self> {
@@ -65,6 +76,7 @@ macro_rules! structure {
             // SAFETY: the caller's promise.
             unsafe {
                 let size = [$((&raw const (*self).$size).read_unaligned() as usize,)? size_of_pointee(self)][0];
+                let size = if size == 0 { size_of_pointee(self) } else { size };
                 Some(translator.array(self, 1, size)? as Self)
             }
         }

@@ -3,9 +3,13 @@
 //! An id is `TAG | generation << 32 | entry`. Any other number, such as NULL or an id that the
 //! program chose, means the same to every tool. Nothing here locks, so a fork or a signal handler
 //! may come at any moment.
+//!
+//! Header-only clients call the tool in `NVTX_INJECTION64_PATH` directly, and may be handed our
+//! domain and string handles. So the program gets that tool's own, and an alias leads to the id.
 
 use super::PerTool;
-use std::alloc::{Layout, alloc_zeroed, dealloc};
+use crate::attach::tool::Origin;
+use crate::os::memory;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64};
 
@@ -14,6 +18,13 @@ pub enum Life {
     /// Equal values share an entry, so registering again costs nothing.
     Forever,
     UntilReleased,
+}
+
+/// The handles that have aliases. The number is the generation of those aliases, which no id has.
+#[derive(Clone, Copy)]
+pub enum Handle {
+    Domain = GENERATIONS as isize,
+    String,
 }
 
 /// No address has these top bits, and the id stays positive as an `int64_t`.
@@ -64,15 +75,13 @@ fn new_entry() -> Option<u32> {
     let number = u32::try_from(NEXT_ENTRY.fetch_add(1, Relaxed)).ok()?;
     let (segment, entries) = segment_of(number)?;
     if segment.load(Acquire).is_null() {
-        let layout = Layout::array::<AtomicU64>(entries as usize * width()).ok()?;
-        // SAFETY: the layout is not empty, and the loser of a race frees what only it has seen.
-        unsafe {
-            let words = alloc_zeroed(layout);
-            let null = std::ptr::null_mut();
-            let race = segment.compare_exchange(null, words.cast(), AcqRel, Acquire);
-            if race.is_err() && !words.is_null() {
-                dealloc(words, layout);
-            }
+        // Not from `malloc`, which may be the caller.
+        let size = entries as usize * width() * size_of::<AtomicU64>();
+        let words = memory::map_private(size)?;
+        let null = std::ptr::null_mut();
+        if segment.compare_exchange(null, words.as_ptr().cast(), AcqRel, Acquire).is_err() {
+            // SAFETY: the loser of a race frees what only it has seen.
+            unsafe { memory::unmap(words, size) };
         }
     }
     Some(number)
@@ -120,23 +129,69 @@ fn issue_mortal(values: &[u64]) -> Option<u64> {
 }
 
 fn issue_eternal(values: &[u64]) -> Option<u64> {
+    find_or_add(ETERNAL, values, values).map(|(number, _)| number.into())
+}
+
+fn bucket(key: &[u64]) -> &'static AtomicU32 {
     let mix =
         |hash: u64, value: &u64| (hash.rotate_left(5) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let bucket = &BUCKETS[(values.iter().fold(0, mix) >> (64 - BUCKET_BITS)) as usize];
-    let mut number = bucket.load(Acquire);
-    while let Some(known) = entry(number) {
-        if known.values.iter().map(|word| word.load(Relaxed)).eq(values.iter().copied()) {
-            return Some(number.into());
+    &BUCKETS[(key.iter().fold(0, mix) >> (64 - BUCKET_BITS)) as usize]
+}
+
+/// The entry of this generation whose values begin with `key`, in the chain from `number`.
+fn find(mut number: u32, generation: u64, key: &[u64]) -> Option<(u32, Entry)> {
+    loop {
+        let known = entry(number)?;
+        let has_key = known.values.iter().zip(key).all(|(word, key)| word.load(Relaxed) == *key);
+        if has_key && known.generation.load(Relaxed) == generation {
+            return Some((number, known));
         }
         number = known.next.load(Relaxed) as u32;
     }
-    let number = new_entry()?;
-    let entry = fill(number, values)?;
-    _ = bucket.fetch_update(AcqRel, Acquire, |head| {
+}
+
+/// Threads that race with one key all get one entry.
+fn find_or_add(generation: u64, key: &[u64], values: &[u64]) -> Option<(u32, Entry)> {
+    let bucket = bucket(key);
+    let mut spare = None;
+    loop {
+        let head = bucket.load(Acquire);
+        if let Some(known) = find(head, generation, key) {
+            return Some(known);
+        }
+        let number = spare.or_else(new_entry)?;
+        let entry = fill(number, values)?;
+        entry.generation.store(generation, Relaxed);
         entry.next.store(head.into(), Relaxed);
-        Some(number)
-    });
-    Some(number.into())
+        if bucket.compare_exchange(head, number, AcqRel, Relaxed).is_ok() {
+            return Some((number, entry));
+        }
+        spare = Some(number);
+    }
+}
+
+fn has_aliases() -> bool {
+    super::tools().first().is_some_and(|tool| tool.origin == Origin::Injected)
+}
+
+/// A handle for the tools' values: the injected tool's own, unless that stands for others already.
+pub fn issue_handle(values: &PerTool, kind: Handle) -> u64 {
+    let (id, own) = (issue(values, Life::Forever), values[0]);
+    if !has_aliases() || own == 0 || generation_of(own).is_some() {
+        return id;
+    }
+    let alias = find_or_add(kind as u64, &[own], &[own, id]);
+    if alias.is_some_and(|(_, alias)| alias.values[1].load(Relaxed) == id) { own } else { id }
+}
+
+/// What a handle means to one tool. One that the injected tool gave to a header-only client means
+/// NULL to the others.
+pub fn handle_for(handle: u64, kind: Handle, tool: usize) -> u64 {
+    if handle == 0 || tool == 0 || generation_of(handle).is_some() || !has_aliases() {
+        return value_for(handle, tool);
+    }
+    let alias = find(bucket(&[handle]).load(Acquire), kind as u64, &[handle]);
+    alias.map_or(0, |(_, alias)| value_for(alias.values[1].load(Relaxed), tool))
 }
 
 fn generation_of(id: u64) -> Option<u64> {

@@ -137,9 +137,14 @@ impl Sink for Patcher<'_> {
     type Mark = ();
 
     fn scalar(&mut self, scalar: Scalar, bytes: &[u8]) {
-        if matches!(scalar, Scalar::ScopeId | Scalar::StringHandle) {
-            self.replace(bytes, ids::value_for(schema::unsigned(bytes), self.tool));
-        }
+        let value = match scalar {
+            Scalar::ScopeId => ids::value_for(schema::unsigned(bytes), self.tool),
+            Scalar::StringHandle => {
+                ids::handle_for(schema::unsigned(bytes), ids::Handle::String, self.tool)
+            }
+            _ => return,
+        };
+        self.replace(bytes, value);
     }
 
     fn pointer(&mut self, bytes: &[u8]) {

@@ -95,11 +95,16 @@ pub unsafe extern "C-unwind" fn register(
             return FORWARDING.nvtxMemRegionsRegister.into_iter().for_each(|f| f(domain, desc));
         };
         let (out, count) = (batch.regionHandleElementsOut, batch.regionCount);
-        let mut handles = Vec::new();
-        if handles.try_reserve_exact(count).is_err() {
-            return;
-        }
-        handles.resize(count, PerTool::default());
+        // The caller may be `malloc`, with a region or two.
+        let (mut few, mut many) = ([PerTool::default(); 4], Vec::new());
+        let handles = match few.get_mut(..count) {
+            Some(few) => few,
+            None if many.try_reserve_exact(count).is_err() => return,
+            None => {
+                many.resize(count, PerTool::default());
+                &mut many[..]
+            }
+        };
         let function = Function::nvtxMemRegionsRegister;
         each_tool(function, &mut PerTool::default(), &mut |callback, translator| {
             let callback =

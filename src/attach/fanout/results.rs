@@ -2,7 +2,7 @@
 #![forbid(unsafe_code)]
 
 use super::PerTool;
-use super::ids::{self, Life};
+use super::ids::{self, Handle, Life};
 use crate::abi::*;
 use crate::attach::tool::Origin;
 
@@ -118,6 +118,14 @@ impl<T> Answer for *mut T {
         self as u64
     }
     fn merge(function: Function, results: &PerTool, _: u32) -> Self {
-        ids::issue(results, life_of_result(function)) as Self
+        use Function::*;
+        let handle = match function {
+            nvtxDomainCreateA | nvtxDomainCreateW => ids::issue_handle(results, Handle::Domain),
+            nvtxDomainRegisterStringA | nvtxDomainRegisterStringW => {
+                ids::issue_handle(results, Handle::String)
+            }
+            _ => ids::issue(results, life_of_result(function)),
+        };
+        handle as Self
     }
 }

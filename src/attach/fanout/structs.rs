@@ -1,5 +1,6 @@
 //! Where ids sit inside the structs of the core, payload and counters modules.
 
+use super::ids::{self, Handle};
 use super::payload_bytes;
 use super::translator::{HoldsIds, Translator};
 use crate::abi::*;
@@ -10,7 +11,8 @@ const MAX_SEMANTICS: usize = 64;
 pub fn message(kind: i32, message: &mut nvtxMessageValue_t, translator: &Translator) {
     if kind == nvtxMessageType_t::NVTX_MESSAGE_TYPE_REGISTERED as i32 {
         // SAFETY: the kind says that this member is set.
-        translator.handle(unsafe { &mut message.registered });
+        let handle = unsafe { message.registered } as u64;
+        message.registered = ids::handle_for(handle, Handle::String, translator.tool) as _;
     }
 }
 

@@ -65,8 +65,8 @@ impl Translator {
         Some(copy.cast())
     }
 
-    /// A rewritten copy of `count` structs that lie `stride` bytes apart. What is NULL, or not
-    /// laid out as we know it, is left as it is.
+    /// A rewritten copy of `count` structs that lie `stride` bytes apart. What is NULL, empty or
+    /// not laid out as we know it is left as it is.
     ///
     /// # Safety
     /// `source` is NULL or such an array, whose pointers are valid as NVTX defines them.
@@ -77,6 +77,7 @@ impl Translator {
         stride: usize,
     ) -> Option<*const T> {
         if source.is_null()
+            || count == 0
             || stride < size_of::<T>()
             || (count > 1 && !stride.is_multiple_of(align_of::<T>()))
         {

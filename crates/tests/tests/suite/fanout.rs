@@ -90,11 +90,75 @@ fn one_tool_is_called_directly() {
 }
 
 #[test]
+fn handles_are_good_in_every_copy_of_nvtx() {
+    let out = scratch();
+    let [one, two] = [1, 2].map(|tag| tagged(tag, &[]));
+    let build = |program, library| {
+        let source = |nvtx| Build::new("tests-c/fanout_handles.c", nvtx).arg("-O0");
+        source(program).arg(source(library).arg("-DLIBRARY").shared_library(&out)).program(&out)
+    };
+    let prebuilt = build(Nvtx::Nvidia, Nvtx::Nvidia);
+    let alone = [&one, &two].map(|tool| with_tools(&prebuilt, tool, &[]).quietly());
+    for (program, library) in
+        [(Nvtx::Static, Nvtx::Static), (Nvtx::Static, Nvtx::Shared), (Nvtx::Shared, Nvtx::Static)]
+    {
+        let output = with_tools(&build(program, library), &one, &[&two]).quietly();
+        for (tag, alone) in (1..).zip(&alone) {
+            assert_eq!(heard_by(tag, &output), heard_by(tag, alone), "{program:?} {library:?}");
+        }
+    }
+
+    // NVIDIA's copy calls the first tool directly, and the second hears nothing of it.
+    let output = with_tools(&build(Nvtx::Shared, Nvtx::Nvidia), &one, &[&two]).quietly();
+    assert_eq!(heard_by(1, &output), heard_by(1, &alone[0]));
+    let own_calls = &heard_by(2, &alone[1])[..3];
+    assert_eq!(heard_by(2, &output), [own_calls, &["2: nvtxDomainDestroy 0"]].concat());
+}
+
+#[test]
+fn a_tool_that_passes_calls_to_nvtxide_makes_no_loop() {
+    let out = scratch();
+    let chaining = Build::new("tests-c/tools/chaining_tool.c", Nvtx::Unlinked).shared_library(&out);
+    let (ours, log) = (prefix("lib/libnvtxide.so"), log_tool());
+    for nvtx in [Nvtx::Shared, Nvtx::Nvidia] {
+        let host = Build::new("tests-c/clients/plugin_host.c", nvtx);
+        let program = host.args([repo("tests-c/clients/plugin.c"), "-O0".into()]).program(&out);
+        let marks = |injected: &Path, further: &[&Path]| {
+            let output = with_tools(&program, injected, further).env("NEXT", &ours).quietly();
+            Vec::from_iter(output.lines().filter(|line| line.contains("plugin"))).join(", ")
+        };
+        let both = "chained plugin, nvtxMarkA \"plugin\"";
+        assert_eq!(marks(&chaining, &[]), "chained plugin", "{nvtx:?}");
+        assert_eq!(marks(&ours, &[&chaining]), "chained plugin", "{nvtx:?}");
+        assert_eq!(marks(&chaining, &[&log]), both, "{nvtx:?}");
+        assert_eq!(marks(&ours, &[&chaining, &log]), both, "{nvtx:?}");
+    }
+}
+
+fn counting_tools(out: &Path) -> [PathBuf; 2] {
+    ["-DBASE=100000000ul", "-DBASE=300000000ul"].map(|base| {
+        Build::new("tests-c/tools/counting_tool.c", Nvtx::Unlinked).arg(base).shared_library(out)
+    })
+}
+
+#[test]
+fn malloc_may_be_annotated() {
+    let out = scratch();
+    let [one, two] = counting_tools(out.path());
+    for nvtx in Nvtx::OURS {
+        let program = Build::new("tests-c/attach/allocator.c", nvtx).arg("-O0").program(&out);
+        assert_eq!(command(&program).quietly(), "first alone, then alone\n", "{nvtx:?}");
+        // The loader allocates.
+        let output = with_tools(&program, &one, &[&two]).quietly();
+        assert!(output.starts_with("first nested, then alone\n"), "{nvtx:?}: {output}");
+        assert!(output.ends_with("balance 0, strangers 0\n"), "{nvtx:?}: {output}");
+    }
+}
+
+#[test]
 fn memory_stays_bounded_and_a_stale_id_ends_nothing() {
     let out = scratch();
-    let [one, two] = ["-DBASE=100000000ul", "-DBASE=300000000ul"].map(|base| {
-        Build::new("tests-c/tools/counting_tool.c", Nvtx::Unlinked).arg(base).shared_library(&out)
-    });
+    let [one, two] = counting_tools(out.path());
     let program = Build::new("tests-c/fanout_churn.c", Nvtx::Shared).program(&out);
     let report = "started 2000001, ended 2000001, balance 0, strangers 1\n";
     assert_eq!(

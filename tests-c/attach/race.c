@@ -13,7 +13,7 @@ int call_nvtx(void) { return nvtxRangePop(); }
 static void* fork_and_call(void* unused) {
     int status;
     if (fork() == 0)
-        _exit(call_nvtx() <= 0 ? 7 : 1);
+        _exit(call_nvtx() == NVTX_NO_PUSH_POP_TRACKING ? 7 : 1);
     wait(&status);
     printf("child %d\n", WEXITSTATUS(status));
     return unused;

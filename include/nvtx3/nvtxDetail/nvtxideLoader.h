@@ -182,6 +182,16 @@ NVTXIDE_COLD void nvtxideAttachExtension(nvtxideTool* tool, unsigned module) {
     nvtxideSetGates(module, module, isAccepted);
 }
 
+/* A tool that a fork caught while it initialised may hold locks that nobody will release. */
+NVTXIDE_COLD void nvtxideAbandonOffers(void) {
+    unsigned module;
+    if (!nvtxideLoader.gates)
+        __atomic_store_n(&nvtxideLoader.gates, nvtxideIdleGates(), __ATOMIC_RELEASE);
+    for (module = 0; nvtxideLoader.tool && module < NVTXIDE_MODULES; module++)
+        if (nvtxideLoader.tool->table.gates[module] == NVTXIDE_GATE_UNKNOWN)
+            nvtxideSetGates(module, module, 0);
+}
+
 /* Fails if the owner is this thread, is lost in a fork, or may be waiting for this thread. */
 NVTXIDE_COLD int nvtxideLock(void) {
     const uintptr_t me = NVTX_REINTERPRET_CAST(uintptr_t, &errno);
@@ -194,10 +204,13 @@ NVTXIDE_COLD int nvtxideLock(void) {
                                             __ATOMIC_ACQUIRE))
                 return 1;
         }
+        if (__atomic_load_n(&nvtxideLoader.ownerPid, __ATOMIC_RELAXED) != getpid()) {
+            nvtxideAbandonOffers();
+            return 0;
+        }
         if (owner == me || __atomic_load_n(&nvtxideLoader.isOverdue, __ATOMIC_RELAXED))
             return 0;
-        if (__atomic_load_n(&nvtxideLoader.ownerPid, __ATOMIC_RELAXED) != getpid() ||
-            time(NVTX_NULLPTR) - started > NVTXIDE_PATIENCE_SECONDS)
+        if (time(NVTX_NULLPTR) - started > NVTXIDE_PATIENCE_SECONDS)
             __atomic_store_n(&nvtxideLoader.isOverdue, 1, __ATOMIC_RELAXED);
         sched_yield();
     }

@@ -108,6 +108,12 @@ fn handles_are_good_in_every_copy_of_nvtx() {
         }
     }
 
+    // NVIDIA's NVTX 2 library has its own loader, and smaller tables.
+    let old = Build::new("tests-c/fanout_handles.c", Nvtx::NvidiaV2);
+    let old = old.clone().arg(old.arg("-DLIBRARY").object(&out)).program(&out);
+    let output = with_tools(&old, &prefix("lib/libnvtxide.so"), &[&one, &two]).quietly();
+    assert_eq!(heard_by(2, &output), heard_by(2, &alone[1]));
+
     // NVIDIA's copy calls the first tool directly, and the second hears nothing of it.
     let output = with_tools(&build(Nvtx::Shared, Nvtx::Nvidia), &one, &[&two]).quietly();
     assert_eq!(heard_by(1, &output), heard_by(1, &alone[0]));

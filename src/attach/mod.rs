@@ -32,6 +32,10 @@ struct Attachment {
 
 static ATTACHMENT: AtomicPtr<Attachment> = AtomicPtr::new(std::ptr::null_mut());
 
+/// LeakSanitizer does not look into the attachment's page, but finds the tools from here.
+#[used]
+static TOOLS_FOR_LEAK_CHECKERS: AtomicPtr<Tool> = AtomicPtr::new(std::ptr::null_mut());
+
 /// Set once `nvtxGetExportTable` has been called: from then on anyone may fill a slot.
 static IS_EXPOSED: AtomicBool = AtomicBool::new(false);
 
@@ -106,14 +110,15 @@ fn attachment(client: Option<&nvtxideClient>) -> Option<&'static Attachment> {
         let old = current.map_or(std::ptr::null(), std::ptr::from_ref).cast_mut();
         let page = memory::map_private(size_of::<Attachment>())?;
         let new = page.cast::<Attachment>().as_ptr();
-        let has_tools = !found.tools.is_empty();
+        let first_tool = found.tools.first().map(std::ptr::from_ref);
         // SAFETY: the page is fresh and large enough.
         unsafe { new.write(Attachment { client, tools: found.tools, own: Connection::new(0) }) };
         if ATTACHMENT.compare_exchange(old, new, SeqCst, SeqCst).is_ok() {
             OWN_TABLE.forget_gates();
             found.notes.iter().for_each(os::log);
-            if !has_tools {
-                os::log("no tool is attached");
+            match first_tool {
+                Some(tools) => TOOLS_FOR_LEAK_CHECKERS.store(tools.cast_mut(), SeqCst),
+                None => os::log("no tool is attached"),
             }
         } else {
             // SAFETY: no other thread has seen it.

@@ -162,6 +162,18 @@ fn malloc_may_be_annotated() {
 }
 
 #[test]
+fn a_leak_checker_finds_nothing() {
+    let out = scratch();
+    let [one, two] = [1, 2].map(|tag| tagged(tag, &[]));
+    for nvtx in Nvtx::OURS {
+        let build = Build::new("tests-c/fanout_ids.c", nvtx).args(["-O0", "-fsanitize=leak"]);
+        let mut run = with_tools(&build.program(&out), &one, &[&two]);
+        run.env("NVTXIDE_OUTPUT", out.path().join(format!("{nvtx:?}")));
+        assert!(run.quietly().contains("counter"));
+    }
+}
+
+#[test]
 fn memory_stays_bounded_and_a_stale_id_ends_nothing() {
     let out = scratch();
     let [one, two] = counting_tools(out.path());

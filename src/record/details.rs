@@ -1,7 +1,7 @@
 //! Reading what a call says about its event. Nothing is read for an event that is not kept.
 
 use super::domain::Domain;
-use super::payload::Encoder;
+use super::payload::{Encoder, encode_flat};
 use super::text::Text;
 use crate::abi::*;
 use crate::os::memory::PageVec;
@@ -178,8 +178,16 @@ impl Payloads {
         unsafe { crate::schema::c_array(self.0, self.1) }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn add_to(self, details: Details, domain: Domain, scratch: &mut Scratch) -> Details {
+        match encode_flat(domain, self.list(), scratch) {
+            Some(()) => Details { payload: Payload::Attached, ..details },
+            None => self.walk(details, domain, scratch),
+        }
+    }
+
+    #[inline(never)]
+    fn walk(self, details: Details, domain: Domain, scratch: &mut Scratch) -> Details {
         Encoder::new(details, scratch, false).encode(domain, self.list(), None).details
     }
 }

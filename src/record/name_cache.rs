@@ -10,20 +10,21 @@ const ARENA: usize = 1 << 20;
 #[derive(Clone, Copy)]
 struct Entry {
     key: [u64; 4],
-    /// The cache's era above the name's length.
-    stamp: u64,
+    length: u32,
     /// Where in the arena a longer name is.
-    at: usize,
+    at: u32,
 }
 
-/// All zeros is valid, and needs one [`NameCache::forget`] before use.
+/// All zeros is an empty cache.
 #[repr(C)]
 pub struct NameCache {
-    era: u64,
     arena_used: usize,
-    /// The bytes of names, and the blocks, written in this era.
+    /// The bytes of names, and the blocks, written since the cache was last empty.
     spelled: usize,
     blocks: usize,
+    /// Some bits of each entry's hash, or 0 for no entry. Unlike the entries these stay in the
+    /// first-level cache, so a new name is soon known to be new.
+    tags: [u16; NAME_SLOTS],
     entries: [Entry; NAME_SLOTS],
     arena: [u8; ARENA],
 }
@@ -31,42 +32,40 @@ pub struct NameCache {
 /// Where to put a name that was not found.
 pub struct Vacancy {
     pub slot: u16,
-    key: [u64; 4],
+    tag: u16,
 }
 
 impl NameCache {
     #[inline(always)]
     pub fn find(&self, name: &[u8]) -> Result<u16, Vacancy> {
         let key = key_of(name);
-        let stamp = self.era | name.len() as u64;
-        let first = slot_of(&key, name);
+        let hash = hash_of(&key, name);
+        let (first, tag) = ((hash >> (64 - NAME_SLOTS.ilog2())) as usize, (hash >> 32) as u16 | 1);
         for slot in [first, first ^ 1] {
             let entry = &self.entries[slot];
             let differs = |bits, index: usize| bits | (entry.key[index] ^ key[index]);
-            if (0..4).fold(entry.stamp ^ stamp, differs) == 0
-                && (name.len() <= WHOLE || self.holds(entry.at, name))
+            if self.tags[slot] == tag
+                && (0..4).fold(u64::from(entry.length) ^ name.len() as u64, differs) == 0
+                && (name.len() <= WHOLE || self.holds(entry.at as usize, name))
             {
                 return Ok(slot as u16);
             }
         }
-        let is_taken = self.entries[first].stamp >= self.era;
-        Err(Vacancy { slot: (first ^ usize::from(is_taken)) as u16, key })
+        Err(Vacancy { slot: (first ^ usize::from(self.tags[first] != 0)) as u16, tag })
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, Vacancy { slot, key }: Vacancy, name: &[u8]) {
+    pub fn insert(&mut self, Vacancy { slot, tag }: Vacancy, name: &[u8]) {
+        let slot = usize::from(slot) % NAME_SLOTS;
         self.spelled += name.len() + 8;
         let at = if name.len() > WHOLE { self.store(name) } else { Some(0) };
-        let stamp = at.map_or(0, |_| self.era | name.len() as u64);
-        self.entries[usize::from(slot) % NAME_SLOTS] = Entry { key, stamp, at: at.unwrap_or(0) };
+        self.tags[slot] = at.map_or(0, |_| tag);
+        self.entries[slot] =
+            Entry { key: key_of(name), length: name.len() as u32, at: at.unwrap_or(0) as u32 };
     }
 
     pub fn forget(&mut self) {
-        self.era = self.era.wrapping_add(1 << 32);
-        if self.era == 0 {
-            self.entries.iter_mut().for_each(|entry| entry.stamp = 0);
-            self.era = 1 << 32;
-        }
+        self.tags.fill(0);
         (self.arena_used, self.spelled, self.blocks) = (0, 0, 0);
     }
 
@@ -112,9 +111,9 @@ fn key_of(name: &[u8]) -> [u64; 4] {
 }
 
 #[inline(always)]
-fn slot_of(key: &[u64; 4], name: &[u8]) -> usize {
+fn hash_of(key: &[u64; 4], name: &[u8]) -> u64 {
     const ODD: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
-    let hash = if name.len() > WHOLE {
+    if name.len() > WHOLE {
         long_hash(name)
     } else {
         let mix = |left: u64, right: u64| {
@@ -123,8 +122,7 @@ fn slot_of(key: &[u64; 4], name: &[u8]) -> usize {
         };
         let ends = mix(key[0] ^ ODD[0], key[1] ^ ODD[1]) ^ mix(key[2] ^ ODD[1], key[3] ^ ODD[2]);
         (ends ^ name.len() as u64).wrapping_mul(ODD[0])
-    };
-    (hash >> (64 - NAME_SLOTS.ilog2())) as usize
+    }
 }
 
 #[inline(never)]

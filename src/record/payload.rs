@@ -27,6 +27,22 @@ pub struct Encoded {
     pub is_range: bool,
 }
 
+/// Gives the tokens that an [`Encoder`] would for one flat struct, in a third of the time.
+#[inline(never)]
+pub fn encode_flat(
+    domain: Domain,
+    list: &[nvtxPayloadData_t],
+    scratch: &mut Scratch,
+) -> Option<()> {
+    let [data] = list else { return None };
+    scratch.tokens.truncate(0);
+    scratch.put(Token::Fields).then_some(())?;
+    let field = |label, value| (scratch.put(Token::Key(label)) && scratch.put(value)).then_some(());
+    // SAFETY: the payload is the current call's.
+    unsafe { TYPES.show_flat(domain.0.into(), data, field)? };
+    scratch.put(Token::End).then_some(())
+}
+
 pub struct Encoder<'a> {
     scratch: &'a mut Scratch,
     result: Encoded,
@@ -182,8 +198,8 @@ impl Sink for Encoder<'_> {
 
     fn enumerated(&mut self, names: &Enum, bytes: &[u8]) {
         let mut value = unsigned(bytes);
-        if let Some(exact) = names.values.iter().find(|named| named.value == value) {
-            return self.put(Token::String(exact.label));
+        if let Some(label) = names.label_of(value) {
+            return self.put(Token::String(label));
         }
         let whole = value;
         let flags = names.values.iter().filter(|it| it.is_flag && it.value != 0);

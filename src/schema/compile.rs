@@ -274,6 +274,10 @@ pub struct Enumerator {
 }
 
 impl Enum {
+    pub fn label_of(&self, value: u64) -> Option<u32> {
+        Some(self.values.iter().find(|named| named.value == value)?.label)
+    }
+
     /// Returns the enum and the id that the program chose for it, or 0.
     ///
     /// # Safety

@@ -4,6 +4,7 @@
 //! field of a payload to a [`Sink`], as bytes in place.
 
 mod compile;
+mod flat;
 mod region;
 mod scalar;
 mod table;

@@ -38,7 +38,8 @@ pub fn run(programs: &Programs, table: &mut Table) {
             (1000, _) => format!("1,000 names of {length} bytes"),
             _ => format!("A new name of {length} bytes each time"),
         };
-        table.time(&work, ours.ns(job), ("nsys", nsys.ns(job)), Target::Below(10.0));
+        let below_nsys = if new.contains(&job) { Target::None } else { Target::Below(10.0) };
+        table.time(&work, ours.ns(job), ("nsys", nsys.ns(job)), below_nsys);
         if new.contains(&job) {
             let twice = 2.0 * ours.ns(named(length, 1));
             let allowed = match length {

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// What one call said.
+#[derive(Default)]
 pub struct Said {
     /// `None` if it gave none.
     pub name: Option<Rc<Name>>,
@@ -23,6 +24,11 @@ pub struct Said {
 }
 
 impl Said {
+    #[inline(always)]
+    pub fn has_details(&self) -> bool {
+        self.name.is_some() || self.category != 0 || self.color.is_some() || self.payload.is_some()
+    }
+
     /// Takes in what the end of the range said. Returns whether that renamed it.
     #[inline]
     pub fn amend(&mut self, end: Self) -> bool {

@@ -4,6 +4,7 @@ use crate::emitter::{Emitter, Said, Shape};
 use crate::{Kind, Name, PathId, Thread, Visitor};
 use std::rc::Rc;
 
+#[derive(Default)]
 struct Frame {
     said: Said,
     depth: u32,
@@ -35,7 +36,16 @@ impl Stack {
     ) -> Result<(), V::Error> {
         let is_in_window = out.touches_window(said.ns, Some(said.ns));
         let path = out.path(self.frames.last().and_then(|parent| parent.path), &said);
-        self.frames.push(Frame { said, depth: self.depth, children_ns: 0, path });
+        // Field by field: copying a struct that was just written stalls the processor.
+        self.frames.push(Frame::default());
+        if let Some(Frame { said: kept, depth, path: kept_path, .. }) = self.frames.last_mut() {
+            let Said { name, domain, category, color, payload, ns, epoch } = said;
+            (kept.name, kept.domain, kept.category, kept.color) = (name, domain, category, color);
+            (kept.ns, kept.epoch, *depth, *kept_path) = (ns, epoch, self.depth, path);
+            if payload.is_some() {
+                kept.payload = payload;
+            }
+        }
         self.depth = self.depth.saturating_add(1);
         if is_in_window { self.begin_all(thread, out) } else { Ok(()) }
     }
@@ -43,7 +53,7 @@ impl Stack {
     #[inline(always)]
     pub fn pop<V: Visitor>(
         &mut self,
-        end: Said,
+        mut end: Said,
         thread: &Thread,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
@@ -56,8 +66,37 @@ impl Stack {
             return self.pop_unknown(end, thread, out);
         };
         let (end_ns, cut) = (end.ns, end.epoch != frame.said.epoch);
-        self.close(Some(end), cut, thread, out)
+        self.close(Some(&mut end), cut, thread, out)
             .map(|start_ns| self.credit(end_ns.saturating_sub(start_ns)))
+    }
+
+    /// Whether the next pop closes a range that the visitor has seen begin.
+    #[inline(always)]
+    pub fn top_is_shown(&self) -> bool {
+        self.begun == self.frames.len()
+            && self.frames.last().is_some_and(|top| self.depth.checked_sub(1) == Some(top.depth))
+    }
+
+    /// As `pop`, for a pop that says nothing, when the top is shown.
+    #[inline(always)]
+    pub fn pop_plain<V: Visitor>(
+        &mut self,
+        (end_ns, epoch): (u64, u32),
+        thread: &Thread,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        let Some(Frame { said, depth, children_ns, path }) = self.frames.last_mut() else {
+            return Ok(());
+        };
+        let (depth, children_ns, path, cut) = (*depth, *children_ns, *path, epoch != said.epoch);
+        let shape = Shape::new(Kind::PushPop, thread, Some(end_ns));
+        out.show(said, Shape { children_ns, depth, cut, path, ..shape }, V::event)?;
+        let duration_ns = end_ns.saturating_sub(said.ns);
+        self.last_closed = said.name.take();
+        (self.depth, self.begun) = (depth, self.begun - 1);
+        self.frames.truncate(self.begun);
+        self.credit(duration_ns);
+        Ok(())
     }
 
     /// Learns that `depth` ranges are open.
@@ -87,7 +126,7 @@ impl Stack {
     #[inline(always)]
     fn close<V: Visitor>(
         &mut self,
-        end: Option<Said>,
+        end: Option<&mut Said>,
         cut: bool,
         thread: &Thread,
         out: &mut Emitter<'_, V>,
@@ -97,14 +136,15 @@ impl Stack {
             self.begin_all(thread, out)?;
         }
         let is_shown = self.begun == self.frames.len();
-        let Some(Frame { mut said, depth, children_ns, mut path }) = self.frames.pop() else {
-            return Ok(0);
-        };
+        let Some((frame, outer)) = self.frames.split_last_mut() else { return Ok(0) };
         if is_shown {
             self.begun -= 1;
-            if end.is_some_and(|end| said.amend(end)) {
-                path = out.path(self.frames.last().and_then(|parent| parent.path), &said);
+            if let Some(end) = end.filter(|end| end.has_details())
+                && frame.said.amend(std::mem::take(end))
+            {
+                frame.path = out.path(outer.last().and_then(|parent| parent.path), &frame.said);
             }
+            let Frame { children_ns, depth, path, .. } = *frame;
             let shape = Shape {
                 children_ns,
                 depth,
@@ -112,10 +152,12 @@ impl Stack {
                 path,
                 ..Shape::new(Kind::PushPop, thread, end_ns)
             };
-            out.show(&said, shape, V::event)?;
+            out.show(&frame.said, shape, V::event)?;
         }
-        self.last_closed = said.name;
-        Ok(said.ns)
+        let (start_ns, left) = (frame.said.ns, outer.len());
+        self.last_closed = frame.said.name.take();
+        self.frames.truncate(left);
+        Ok(start_ns)
     }
 
     #[cold]

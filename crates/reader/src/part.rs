@@ -210,6 +210,21 @@ impl Stream {
         self.ticks = self.ticks.wrapping_add(event.delta.into());
         self.now_ns = self.now_ns.max(self.trace_time(self.clock.after(self.ticks)));
         let &record::Event { action, domain, category, color, .. } = event;
+        // Most records. They never become a `Said` in memory, which is slow to copy.
+        if matches!(event.payload, Payload::None) && out.selects_domain(domain) {
+            let (ns, epoch) = (self.now_ns, self.epoch);
+            if action == Action::Push {
+                let name = self.name(event.name, shared, out);
+                let said = Said { name, domain, category, color, payload: None, ns, epoch };
+                return stack(&mut self.stacks, domain).push(said, &self.thread, out);
+            }
+            if let (Action::Pop, NameRef::None, 0, None) = (action, event.name, category, color)
+                && let stack = stack(&mut self.stacks, domain)
+                && stack.top_is_shown()
+            {
+                return stack.pop_plain((ns, epoch), &self.thread, out);
+            }
+        }
         let payload = match event.payload {
             Payload::None => None,
             Payload::Number(number) => Some(Value::of_number(number)),

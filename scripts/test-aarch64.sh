@@ -4,12 +4,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 out=build/aarch64
-topics=(c_api:: packaging::binaries::)
+topics=(c_api cpp cpp_reader fanout packaging::binaries recorder::{control,damage,events,lives,payloads})
 # These start an aarch64 program from another program, which qemu does not follow, or need a tool
 # that is here for x86-64 only.
-native_only=(nsys setuid)
+native_only=(nsys nvcc setuid cmake_finds c_users_link_no_cpp)
 
-scripts/fetch-deps.sh compilers nvidia
+scripts/fetch-deps.sh compilers cpp-clients nvidia
 rm -rf $out/dist $out/prefix
 scripts/dist-aarch64.sh $out/dist
 mkdir $out/prefix
@@ -17,4 +17,4 @@ tar -xf $out/dist/*-linux-aarch64.tar.gz -C $out/prefix --strip-components 1
 
 env -u CC -u CXX NVTXIDE_TEST_AARCH64=1 NVTXIDE_TEST_PREFIX=$out/prefix QEMU_LD_PREFIX=/usr/aarch64-linux-gnu \
     "${CARGO:-cargo}" test --locked --release --package nvtxide-tests --test suite -- \
-    "${@:-${topics[@]}}" "${native_only[@]/#/--skip=}"
+    "${@:-${topics[@]/%/::}}" "${native_only[@]/#/--skip=}"

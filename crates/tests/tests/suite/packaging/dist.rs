@@ -30,11 +30,13 @@ fn on_old_glibc(program: &Path) -> Command {
 }
 
 fn assert_runs_on_old_glibc(workspace: &Workspace, tree: &Path) {
-    let script = r#"find "$0/bin" "$0/lib" -type f \( -name nvtxide -o -name '*.so*' \) \
-        -exec objdump -p {} + | grep -o 'GLIBC_.*' | sort -uV | tail -n 1"#;
-    let newest = workspace.shell(script).arg(tree).quietly();
-    let minor = newest.trim().split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok());
-    assert!(minor.is_some_and(|minor| minor <= 28), "{newest}");
+    let script = r#"find "$0/bin" "$0/lib" -type f -executable -exec objdump -p {} + |
+        grep -oP "\b$1\K[0-9]+" | sort -n | tail -n 1"#;
+    // Systems with glibc 2.28 have the C++ library of gcc 8.
+    for (series, limit) in [("GLIBC_2.", 28), ("GLIBCXX_3.4.", 25), ("CXXABI_1.3.", 11)] {
+        let newest = workspace.shell(script).arg(tree).arg(series).quietly();
+        assert!(newest.trim().parse::<u32>().unwrap() <= limit, "{series}{newest}");
+    }
 
     let version = on_old_glibc(&tree.join("bin/nvtxide")).arg("--version").quietly();
     assert_eq!(version.trim().replace(' ', "-"), NAME);

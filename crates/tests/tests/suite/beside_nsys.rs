@@ -49,3 +49,17 @@ fn linked_and_prebuilt_programs_reach_both() {
         assert!(deferred[1] - deferred[0] > 29_000_000);
     }
 }
+
+#[test]
+fn nccl_reaches_both() {
+    let script = "import ctypes as c, sys
+nccl = c.CDLL(sys.argv[1])
+nccl.ncclGroupStart()
+nccl.ncclAllReduce(None, None, c.c_size_t(1000), 7, 2, None, None)";
+    let nccl = dep("clients/nccl/nvidia/nccl/lib/libnccl.so.2");
+    let (in_nsys, rows) =
+        record_in_both(&prefix("bin/nvtxide"), &[&"python3", &"-c", &script, &nccl]);
+    assert_eq!(in_nsys, json!([["NCCL", "ncclGroupStart"], ["NCCL", "ncclAllReduce"]]));
+    assert_eq!(names(&rows), in_nsys);
+    assert_eq!(rows[1]["payload"]["Message size [bytes]"], 4000);
+}

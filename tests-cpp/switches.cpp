@@ -30,7 +30,7 @@ int main() {
     NVTX3_V1_FUNC_RANGE();
     mark(event_attributes{std::string{"temporary"}});
     report("temporary string");
-    empty const value{};
+    static empty const value{}; // Static, so that its one byte is the same in every run.
     mark(event_attributes{payload_data{value}});
     report("struct without a schema");
     (void)domain::get<empty>();

@@ -4,47 +4,49 @@ use crate::whole_process::{race, time};
 use nvtxide_tests::{Build, Nvtx, Run, command, prefix};
 use std::path::Path;
 
+/// The header, the language, and how many times faster than NVIDIA's it must compile.
+const FILES: [(&str, &str, f64); 4] = [
+    ("nvToolsExt.h", "C17", 8.0),
+    ("nvToolsExt.h", "C++17", 8.0),
+    ("nvtx3.hpp", "C++17", 2.5),
+    ("nvtx3.hpp", "C++20", 2.5),
+];
+
 pub fn run(programs: &Programs, table: &mut Table) {
-    let compiler = |name: &str, extension: &str, text: &str, nvtx: Nvtx| {
-        let source = programs.folder().join(name).with_extension(extension);
-        std::fs::write(&source, text).unwrap();
-        let build = Build::new(&source, nvtx).args(["-c", "-o"]).arg(source.with_extension("o"));
-        move || time(&mut build.command())
-    };
-    let system_headers = system_headers();
-    for (header, extension, title, times) in [
-        ("nvToolsExt.h", "c", "`nvToolsExt.h` as C", 8.0),
-        ("nvToolsExt.h", "cpp", "`nvToolsExt.h` as C++", 8.0),
-        ("nvtx3.hpp", "cpp", "`nvtx3.hpp`", 2.5),
-    ] {
+    for (header, language, times) in FILES {
+        let compiler = |name: &str, text: &str, nvtx: Nvtx| {
+            let extension = if language.contains("++") { "cpp" } else { "c" };
+            let source = programs.folder().join(name).with_extension(extension);
+            std::fs::write(&source, text).unwrap();
+            let build = Build::new(&source, nvtx).arg(format!("-std={}", language.to_lowercase()));
+            let build = build.args(["-c", "-o"]).arg(source.with_extension("o"));
+            move || time(&mut build.command())
+        };
         let include = &format!("#include <nvtx3/{header}>\n");
         let [linked, header_only, nvidia, floor] = race(
-            9,
+            7,
             [
-                &compiler("linked", extension, include, Nvtx::Shared),
-                &compiler("header_only", extension, include, Nvtx::HeaderOnly),
-                &compiler("nvidia", extension, include, Nvtx::Nvidia),
-                &compiler("floor", extension, &system_headers, Nvtx::Shared),
+                &compiler("linked", include, Nvtx::Shared),
+                &compiler("header_only", include, Nvtx::HeaderOnly),
+                &compiler("nvidia", include, Nvtx::Nvidia),
+                &compiler("floor", &standard_headers(header), Nvtx::Shared),
             ],
         );
-        let theirs = ("NVIDIA's", nvidia.ns);
-        table.time(title, linked.ns, theirs, Target::Below(times));
-        if header == "nvToolsExt.h" {
-            table.time(title, linked.ns, ("its libc headers alone", floor.ns), Target::None);
-        }
-        table.time(&format!("{title}, header-only"), header_only.ns, theirs, Target::Below(times));
-        let [ours, theirs] =
-            ["linked.o", "nvidia.o"].map(|name| code(&programs.folder().join(name)));
-        let work = format!("{title}, code");
+        let (work, theirs) = (&format!("`{header}` as {language}"), ("NVIDIA's", nvidia.ns));
+        table.time(work, linked.ns, theirs, Target::Below(times));
+        table.time(work, linked.ns, ("its standard headers", floor.ns), Target::None);
+        table.time(&format!("{work}, header-only"), header_only.ns, theirs, Target::Below(times));
+        let [ours, theirs] = ["linked.o", "nvidia.o"].map(|name| code(&programs.folder().join(name)));
+        let work = format!("{work}, code");
         table.compare(Unit::Bytes, &work, ours, ("NVIDIA's", theirs), Target::Below(10.0));
     }
 }
 
-/// The lines that include the libc headers which programs expect NVTX to bring.
-fn system_headers() -> String {
-    let binding = prefix("include/nvtx3/nvtxDetail/nvtxideBinding.h");
-    let binding = std::fs::read_to_string(binding).unwrap();
-    binding.split_inclusive('\n').filter(|line| line.starts_with("#include <")).collect()
+/// The lines that include the standard headers which programs expect `header` to bring.
+fn standard_headers(header: &str) -> String {
+    let read = |name| std::fs::read_to_string(prefix("include/nvtx3").join(name)).unwrap();
+    let text = read("nvtxDetail/nvtxideBinding.h") + &read(header);
+    text.split_inclusive('\n').filter(|line| line.starts_with("#include <")).collect()
 }
 
 fn code(object: &Path) -> f64 {

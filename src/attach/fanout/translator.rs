@@ -48,21 +48,27 @@ impl Translator {
 
     /// # Safety
     /// `source` is readable for `bytes`.
+    #[inline(always)]
     pub unsafe fn copy_bytes(&mut self, source: *const u8, bytes: usize) -> Option<*mut u8> {
         let words = bytes.div_ceil(size_of::<Word>());
         let copy = if words <= INLINE_WORDS - self.used {
             self.used += words;
             (&raw mut self.inline).cast::<Word>().wrapping_add(self.used - words)
         } else {
-            let mut block = Vec::new();
-            block.try_reserve_exact(words).ok()?;
-            self.spilled.try_reserve(1).ok()?;
-            self.spilled.push(block);
-            self.spilled.last_mut()?.as_mut_ptr()
+            self.spill(words)?
         };
         // SAFETY: the caller's promise, and `copy` has room for `words`.
         unsafe { source.copy_to_nonoverlapping(copy.cast(), bytes) };
         Some(copy.cast())
+    }
+
+    #[cold]
+    fn spill(&mut self, words: usize) -> Option<*mut Word> {
+        let mut block = Vec::new();
+        block.try_reserve_exact(words).ok()?;
+        self.spilled.try_reserve(1).ok()?;
+        self.spilled.push(block);
+        Some(self.spilled.last_mut()?.as_mut_ptr())
     }
 
     /// A rewritten copy of `count` structs that lie `stride` bytes apart. What is NULL, empty or
@@ -85,7 +91,13 @@ impl Translator {
         }
         // SAFETY: the caller's promise, and the copy is aligned for `T` at every stride.
         unsafe {
-            let copy = self.copy_bytes(source.cast(), count.checked_mul(stride)?)?;
+            let copy = match count.checked_mul(stride)? {
+                // A known size spares `memcpy`, whose masked stores stall the loads that follow.
+                bytes if bytes == size_of::<T>() => {
+                    self.copy_bytes(source.cast(), size_of::<T>())?
+                }
+                bytes => self.copy_bytes(source.cast(), bytes)?,
+            };
             for index in 0..count {
                 (*copy.add(index * stride).cast::<T>()).rewrite(self)?;
             }

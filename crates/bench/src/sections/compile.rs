@@ -36,7 +36,8 @@ pub fn run(programs: &Programs, table: &mut Table) {
         table.time(work, linked.ns, theirs, Target::Below(times));
         table.time(work, linked.ns, ("its standard headers", floor.ns), Target::None);
         table.time(&format!("{work}, header-only"), header_only.ns, theirs, Target::Below(times));
-        let [ours, theirs] = ["linked.o", "nvidia.o"].map(|name| code(&programs.folder().join(name)));
+        let [ours, theirs] =
+            ["linked.o", "nvidia.o"].map(|name| code(&programs.folder().join(name)));
         let work = format!("{work}, code");
         table.compare(Unit::Bytes, &work, ours, ("NVIDIA's", theirs), Target::Below(10.0));
     }

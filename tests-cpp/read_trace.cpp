@@ -65,6 +65,21 @@ static void check_own_recording() {
     print_error([&] { stats.at("send"); });
 }
 
+static void count_long_names() {
+    std::string const name(1 << 20, 'x');
+    nvtxEventAttributes_t mark{};
+    mark.version = NVTX_VERSION;
+    mark.size = NVTX_EVENT_ATTRIB_STRUCT_SIZE;
+    mark.messageType = NVTX_MESSAGE_TYPE_REGISTERED;
+    mark.message.registered = nvtxDomainRegisterStringA(nullptr, name.c_str());
+    for (int count = 0; count < 400; ++count)
+        nvtxMarkEx(&mark);
+    int whole = 0;
+    for (nvtxide::event const& event : nvtxide::trace::own_recording().events())
+        whole += event.name == name;
+    std::cout << whole << '\n';
+}
+
 static void print_events(nvtxide::trace const& trace) {
     for (nvtxide::event const& event : trace.events()) {
         std::cout << (event.kind == nvtxide::event_kind::range ? "range " : "mark ") << event.name
@@ -88,6 +103,10 @@ int main(int argc, char** argv) try {
     std::string const verb{argv[1]};
     if (verb == "own") {
         check_own_recording();
+        return 0;
+    }
+    if (verb == "long") {
+        count_long_names();
         return 0;
     }
     nvtxide::filter selection;

@@ -11,7 +11,10 @@ use std::collections::VecDeque;
 use std::io::{self, ErrorKind, IoSlice};
 use std::mem::offset_of;
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{
+    AtomicI64, AtomicU32, AtomicU64,
+    Ordering::{Relaxed, Release},
+};
 
 /// We leave the host 2% of the disk, or this much.
 const MOST_RESERVED: u64 = 256 << 20;
@@ -131,6 +134,10 @@ impl TraceFile {
             let error = io::Error::last_os_error();
             self.stop(mapping_failure(&error), &error)
         })
+    }
+
+    pub fn count_stream(&self) {
+        self.word(offset_of!(FileHeader, opened_streams)).fetch_add(1, Release);
     }
 
     pub fn is_stopped(&self) -> bool {

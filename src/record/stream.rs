@@ -49,6 +49,7 @@ impl Stream {
             (*block).magic = BlockHeader::MAGIC;
             block
         };
+        file.count_stream();
         Ok(Self { block, extent: 0, limit: backed - HEADER - ROOM, backed, slot, file: Some(file) })
     }
 

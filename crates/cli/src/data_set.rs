@@ -4,28 +4,24 @@ use crate::selection::Selection;
 use crate::{notes, progress, whole_file};
 use anyhow::{Context, Result, ensure};
 use nvtxide_export::parquet::{self, Rows};
-use nvtxide_reader::{Filter, Findings, Process, Trace};
-use std::collections::BTreeSet;
+use nvtxide_reader::{Findings, Process, Trace};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 pub fn write(source: &Path, selection: &Selection, data_set: &Path) -> Result<()> {
     ensure!(data_set != Path::new("-"), "a partitioned data set is a folder, not a stream");
-    let (trace, filter) = (selection.open(source)?, selection.filter()?);
+    let trace = selection.open(source)?;
     let ranks = trace.processes().chunk_by(|left, right| left.rank == right.rank);
     let parts = ranks.map(|rank| Ok((rank[0].rank, prepare_part(data_set, &rank[0], &trace)?)));
     let parts = parts.collect::<Result<Vec<_>>>()?;
 
-    // No filter selects the processes without a rank, so their part reads all the others too.
-    let has_both = BTreeSet::from_iter(parts.iter().map(|(rank, _)| rank.is_some())).len() > 1;
     let mut all = Findings::default();
-    progress::shown("Exporting", trace.size() << u8::from(has_both), |progress| {
+    progress::shown("Exporting", trace.size(), |progress| {
         parts.iter().try_for_each(|&(rank, ref path)| {
-            let part =
-                Trace::open(source, &Filter { ranks: Vec::from_iter(rank), ..filter.clone() })?;
-            let rows = Rows::OfRank(rank);
-            let found =
-                whole_file::write(path, |out| parquet::write(&part, rows, out.file, progress))?;
+            let part = trace.of_rank(rank);
+            let found = whole_file::write(path, |out| {
+                parquet::write(&part, Rows::Part, out.file, progress)
+            })?;
             all.losses.extend(found.losses);
             anyhow::Ok(())
         })

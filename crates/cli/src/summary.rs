@@ -5,14 +5,12 @@ use crate::progress;
 use crate::tables::{Format, Grid, Label};
 use crate::text::{self, Time, counted};
 use nvtxide_reader::{Error, Filter, Trace};
-use nvtxide_stats::{Query, Stats, Totals};
+use nvtxide_stats::{MOST_NAMES, Query, Stats, Totals};
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
 const TOP_RANGES: usize = 10;
-/// Nobody asked for this summary, so it must not take the memory that endless new names would.
-const MOST_NAMES: u32 = 1 << 20;
 const LINES_OF_A_NOTE: usize = 5;
 
 const NEVER_ATTACHED: &str = "\
@@ -42,7 +40,7 @@ pub fn print(folder: &Path, filter: &Filter) -> anyhow::Result<()> {
             let trace = opened?;
             let stats = progress::stats(
                 &trace,
-                &Query { top: Some(TOP_RANGES), most_names: Some(MOST_NAMES), ..Query::default() },
+                &Query { top: Some(TOP_RANGES), is_bounded: true, ..Query::default() },
             );
             notes::warn_of_losses(&stats.findings);
             describe(&mut out, folder, &trace, &stats)?;

@@ -2,6 +2,7 @@
 
 use crate::text;
 use nvtxide_export::json;
+use nvtxide_reader::prefix;
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
@@ -32,9 +33,14 @@ impl Label<'_> {
     /// Deeper levels are shown by their number.
     const MOST_INDENTS: u32 = 40;
 
+    /// More bytes than a line shows.
+    const LONGEST: usize = 1024;
+
     pub fn text(&self) -> String {
-        let name = if self.name.is_empty() { "(unnamed)" } else { self.name };
-        self.domain.map_or_else(|| name.to_owned(), |domain| format!("{domain}:{name}"))
+        let name =
+            if self.name.is_empty() { "(unnamed)" } else { prefix(self.name, Self::LONGEST) };
+        let domain = self.domain.map(|domain| prefix(domain, Self::LONGEST));
+        domain.map_or_else(|| name.to_owned(), |domain| format!("{domain}:{name}"))
     }
 
     fn indent(&self, step: &str) -> String {

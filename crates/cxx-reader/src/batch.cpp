@@ -7,7 +7,9 @@ namespace {
 
 void assign(std::string& to, rust::Str from) {
     std::string_view const text{from};
-    if (to != text)
+    if (to.capacity() > text.size() + 1024)
+        std::string{text}.swap(to);
+    else if (to != text)
         to = text;
 }
 
@@ -29,6 +31,8 @@ void Batch::add(Event const& from) {
     to.category = from.category;
     assign(to.category_name, from.category_name);
     to.color = unless_negative<std::uint32_t>(from.color);
+    if (to.payload.capacity() > 64)
+        to.payload = decltype(to.payload){};
     to.payload.clear();
     to.start = nvtxide::nanoseconds{from.start_ns};
     to.end = unless_negative<nvtxide::nanoseconds>(from.end_ns);

@@ -19,7 +19,11 @@ class Batch {
     void add_real(rust::Str key, double value) { add_field(key, value); }
     void add_text(rust::Str key, rust::Str value) { add_field(key, std::string{value}); }
 
-    void clear() { size_ = 0; }
+    // Drops the places that the last step did not use, which may each hold a long text.
+    void clear() {
+        events_.resize(size_);
+        size_ = 0;
+    }
     nvtxide::event const* begin() const { return events_.data(); }
     nvtxide::event const* end() const { return events_.data() + size_; }
 

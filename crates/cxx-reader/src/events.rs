@@ -7,12 +7,25 @@ use nvtxide_reader::{Event, Kind, Value, Visitor};
 use std::fmt::Write;
 use std::pin::Pin;
 
+/// Each event of a batch owns its text, so long names must make for short batches.
+const FULL_BYTES: usize = 1 << 20;
+/// The ranges that a thread left open come in one batch.
+const MOST_BYTES: usize = 400 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Allocation(#[from] Exception),
+    #[error("the ranges left open hold more than {} MiB of text", MOST_BYTES >> 20)]
+    TooMuchText,
+}
+
 pub struct Cursor(pub nvtxide_reader::Cursor);
 
 impl Cursor {
     /// Adds some events, or perhaps none. Returns false after the last.
-    pub fn step(&mut self, batch: Pin<&mut ffi::Batch>) -> Result<bool, Exception> {
-        self.0.step(&mut Filler { batch, key: String::new() })
+    pub fn step(&mut self, batch: Pin<&mut ffi::Batch>) -> Result<bool, Error> {
+        self.0.step(&mut Filler { batch, key: String::new(), text_bytes: 0 })
     }
 }
 
@@ -20,11 +33,13 @@ struct Filler<'a> {
     batch: Pin<&'a mut ffi::Batch>,
     /// The path to the payload value that is being added.
     key: String,
+    text_bytes: usize,
 }
 
 impl Filler<'_> {
     fn add_value(&mut self, value: &Value) -> Result<(), Exception> {
         let (batch, key, parent) = (self.batch.as_mut(), &self.key, self.key.len());
+        self.text_bytes += parent + if let Value::Text(text) = value { text.len() } else { 1 };
         match value {
             Value::Null => batch.add_null(key),
             &Value::U64(number) => batch.add_unsigned(key, number),
@@ -49,9 +64,23 @@ impl Filler<'_> {
 }
 
 impl Visitor for Filler<'_> {
-    type Error = Exception;
+    type Error = Error;
 
-    fn event(&mut self, event: &Event<'_>) -> Result<(), Exception> {
+    fn is_full(&self) -> bool {
+        self.text_bytes >= FULL_BYTES
+    }
+
+    fn event(&mut self, event: &Event<'_>) -> Result<(), Error> {
+        let texts = [
+            Some(event.name.as_str()),
+            event.domain_name,
+            event.category_name,
+            event.thread.name.as_deref(),
+        ];
+        self.text_bytes += texts.into_iter().flatten().map(str::len).sum::<usize>();
+        if self.text_bytes > MOST_BYTES {
+            return Err(Error::TooMuchText);
+        }
         self.batch.as_mut().add(&ffi::Event {
             kind: match event.kind {
                 Kind::PushPop | Kind::StartEnd => ffi::Kind::Range,
@@ -75,6 +104,6 @@ impl Visitor for Filler<'_> {
             rank: event.process.rank.map_or(-1, i64::from),
         })?;
         self.key.clear();
-        event.payload.map_or(Ok(()), |payload| self.add_value(payload))
+        Ok(event.payload.map_or(Ok(()), |payload| self.add_value(payload))?)
     }
 }

@@ -45,7 +45,7 @@ impl<B: Batcher> Visitor for Feeder<'_, B> {
     #[inline]
     fn begin(&mut self, range: &Event<'_>) -> Result<(), Abandoned> {
         self.batcher.begin(range);
-        Ok(())
+        if self.batcher.is_full() { self.send() } else { Ok(()) }
     }
 
     #[inline]

@@ -50,6 +50,8 @@ pub struct FileHeader {
     /// 0, or a [`Stop`] with an `errno` in the upper half.
     pub stop: u64,
     pub unkept: [UnkeptCount; 48],
+    /// A file with fewer live blocks has lost some.
+    pub opened_streams: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -142,7 +144,7 @@ impl BlockHeader {
     }
 }
 
-const _: () = assert!(size_of::<FileHeader>() == 280 + 48 * 72 && size_of::<BlockHeader>() == 40);
+const _: () = assert!(size_of::<FileHeader>() == 288 + 48 * 72 && size_of::<BlockHeader>() == 40);
 const _: () = assert!(size_of::<FileHeader>() <= HEADER_SIZE);
 
 // SAFETY: integers only, and the sizes asserted above leave no room for padding.

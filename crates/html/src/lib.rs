@@ -26,7 +26,8 @@ pub fn write(
 ) -> io::Result<Findings> {
     let mut timeline = Timeline::new(progress);
     let stats = std::thread::scope(|scope| {
-        let stats = scope.spawn(|| Stats::of(trace, &Query::default(), &|_| {}));
+        let query = Query { is_bounded: true, ..Query::default() };
+        let stats = scope.spawn(move || Stats::of(trace, &query, &|_| {}));
         let Ok(_) = trace.read(&mut timeline);
         stats.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });

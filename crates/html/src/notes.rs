@@ -4,7 +4,7 @@ use crate::data::MOST_SUMMARY_ROWS;
 use crate::spans::MOST_ROWS;
 use crate::text;
 use crate::timeline::Timeline;
-use nvtxide_stats::Stats;
+use nvtxide_stats::{MOST_NAMES, Stats};
 
 const MOST_LOSSES: usize = 5;
 
@@ -30,6 +30,11 @@ pub fn of(stats: &Stats, timeline: &Timeline) -> Vec<String> {
     ];
     let present = counted.iter().filter(|(_, count)| *count > 0);
     notes.extend(present.map(|(what, count)| format!("{what}: {count}.")));
+    if stats.has_too_many_names {
+        notes.push(format!(
+            "The summary covers only the first {MOST_NAMES} distinct names; nvtxide stats has all."
+        ));
+    }
     if timeline.lacks_tracks {
         notes.push(
             "Some threads are not drawn, as there are too many. Export fewer ranks or domains."

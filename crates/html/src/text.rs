@@ -8,11 +8,7 @@ const LONGEST: usize = 240;
 
 /// As much of `text` as the page keeps.
 pub fn kept(text: &str) -> &str {
-    let mut end = text.len().min(LONGEST);
-    while !text.is_char_boundary(end) {
-        end -= 1;
-    }
-    &text[..end]
+    nvtxide_reader::prefix(text, LONGEST)
 }
 
 pub fn shortened(text: &str) -> String {

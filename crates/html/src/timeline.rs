@@ -196,11 +196,15 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    /// A counter that is a group of fields has a graph for each number in it.
+    /// A counter that is a group of fields or an array has a graph for each number in it.
     fn add_samples(&mut self, event: &Event<'_>, name: &str, value: &Value) {
         if let Value::Fields(fields) = value {
             for (key, field) in fields {
                 self.add_samples(event, &format!("{}.{key}", text::kept(name)), field);
+            }
+        } else if let Value::List(items) = value {
+            for (index, item) in items.iter().enumerate() {
+                self.add_samples(event, &format!("{}[{index}]", text::kept(name)), item);
             }
         }
         let Some(number) = value.as_f64().filter(|number| number.is_finite()) else { return };

@@ -72,15 +72,19 @@ impl Definitions {
             (File::open(&source.path)?, Vec::new(), Joiner::default());
         for block in source.streams.remove(&DEFINITIONS).unwrap_or_default() {
             let mut loss = source.load(&file, &block, &mut records);
-            let mut input = &records[..];
+            let (mut input, mut is_sound) = (&records[..], true);
             while !input.is_empty() {
                 let Some(Record::Blob { kind, bytes, .. }) = Record::decode(&mut input) else {
-                    loss.get_or_insert_with(|| source.damage(&block, "holds a damaged name"));
+                    is_sound = false;
                     break;
                 };
-                joiner.add(kind, bytes, |whole| {
-                    Definition::decode(whole).into_iter().for_each(|it| this.define(it, domains));
+                joiner.add(kind, bytes, |whole| match Definition::decode(whole) {
+                    Some(definition) => this.define(definition, domains),
+                    None => is_sound = false,
                 });
+            }
+            if !is_sound {
+                loss.get_or_insert_with(|| source.damage(&block, "holds a damaged name"));
             }
             if let Some(loss) = loss {
                 source.losses.push(loss);
@@ -129,11 +133,11 @@ impl Definitions {
     /// Moves the resources and counters into `process`.
     pub fn describe(&mut self, process: &mut Process) {
         for ((domain, kind, identifier), name) in std::mem::take(&mut self.resources) {
-            let (domain, kind, name) = (self.domain(domain), resource_kind(kind), name.to_string());
+            let (domain, kind) = (self.domain(domain), resource_kind(kind));
             process.resources.push(Resource { domain, kind, identifier, name });
         }
         for ((domain, name), [description, unit]) in std::mem::take(&mut self.counters) {
-            let (domain, name) = (self.domain(domain), self.string(name).to_string());
+            let (domain, name) = (self.domain(domain), self.string(name).clone());
             process.counters.push(Counter { domain, name, description, unit });
         }
     }

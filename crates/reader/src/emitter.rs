@@ -194,7 +194,9 @@ impl<V: Visitor> Emitter<'_, V> {
                 is_pop,
                 count: 0,
                 first_ns: said.ns,
-                after: after.map(|name| name.as_str().to_owned()),
+                after: after
+                    .map(Name::id)
+                    .map(|id| self.trace.tables.names().items[id.0 as usize].clone()),
             });
         stray.count += 1;
         stray.first_ns = stray.first_ns.min(said.ns);

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::os::unix::fs::FileExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy)]
 pub struct Block {
@@ -37,19 +37,23 @@ pub struct ProcessFile {
 }
 
 impl ProcessFile {
-    /// Reads the header alone. `None` for a file that its process has not yet written to.
-    pub fn open(path: PathBuf) -> Result<Option<Self>, Error> {
-        let read = || {
-            let metadata = path.metadata()?;
-            let has_content = metadata.is_file() && metadata.len() > 0;
-            has_content.then(|| read_at::<FileHeader>(&File::open(&path)?, 0)).transpose()
+    /// Reads the header alone. `None` if the file is empty, or no regular one.
+    pub fn open(path: &Path) -> Result<Option<Self>, Error> {
+        let path = path.to_owned();
+        let mut header = FileHeader::zeroed();
+        let mut read = || {
+            if !path.metadata()?.is_file() {
+                return Ok(0);
+            }
+            // What is left of a header that was cut off may still say whose it is.
+            let mut bytes = bytemuck::bytes_of_mut(&mut header);
+            io::copy(&mut File::open(&path)?.take(bytes.len() as u64), &mut bytes)
         };
-        let header = match read() {
-            Ok(None) => return Ok(None),
-            Ok(Some(header)) => header,
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => FileHeader::zeroed(),
+        match read() {
+            Ok(0) => return Ok(None),
+            Ok(_) => {}
             Err(cause) => return Err(Error::Io { path, cause }),
-        };
+        }
         if header.magic == MAGIC && header.version > VERSION {
             return Err(Error::Newer { path, version: header.version });
         }
@@ -84,6 +88,10 @@ impl ProcessFile {
         // A process that died while sealing a block left it twice, and the live one is whole.
         blocks.sort_by_key(|block| (block.key(), !block.is_live()));
         blocks.dedup_by_key(|block| block.key());
+        let live = blocks.iter().filter(|block| block.is_live()).count() as u64;
+        if let gone @ 1.. = self.header.opened_streams.saturating_sub(live) {
+            self.lose(LossKind::Damaged, format!("streams whose newest block is missing: {gone}"));
+        }
         for block in blocks {
             self.streams.entry(block.header.stream).or_default().push(block);
         }
@@ -219,13 +227,25 @@ fn read_block(mut file: &File, block: &Block, records: &mut Vec<u8>) -> Result<(
 fn scan(file: &File) -> io::Result<(Vec<Block>, usize)> {
     let slots = file.metadata()?.len().div_ceil(SLOT_SIZE as u64).try_into().unwrap_or(u32::MAX);
     let (mut blocks, mut unreadable) = (Vec::new(), 0);
-    for slot in 0..slots {
+    let mut slot = 0;
+    while slot < slots {
         match block_in(file, slot) {
-            Ok(block) => blocks.extend(block),
+            Ok(Some(block)) => blocks.push(block),
+            Ok(None) => slot = last_slot_of_hole(file, slot),
             Err(()) => unreadable += 1,
         }
+        slot = slot.saturating_add(1);
     }
     Ok((blocks, unreadable))
+}
+
+/// A damaged length may leave terabytes of nothing.
+fn last_slot_of_hole(file: &File, slot: u32) -> u32 {
+    match rustix::fs::seek(file, rustix::fs::SeekFrom::Data(block_offset(slot + 1))) {
+        Ok(data) => u32::try_from(data / SLOT_SIZE as u64).unwrap_or(u32::MAX).max(slot + 1) - 1,
+        Err(rustix::io::Errno::NXIO) => u32::MAX,
+        Err(_) => slot,
+    }
 }
 
 /// `None` for a slot that was taken and not yet written.

@@ -3,6 +3,7 @@
 use crate::{DomainId, Thread};
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Unclosed and cut ranges are not listed here: they are events.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +23,7 @@ pub struct Stray {
     pub count: u64,
     pub first_ns: u64,
     /// The range that closed last before the first stray pop: the likely one popped twice.
-    pub after: Option<String>,
+    pub after: Option<Arc<str>>,
 }
 
 /// Calls that the recorder heard and did not keep, or kept in part, summed over processes.

@@ -29,14 +29,14 @@ pub struct Resource {
     pub kind: String,
     /// The object's address, handle or number.
     pub identifier: u64,
-    pub name: String,
+    pub name: Arc<str>,
 }
 
 /// A registered counter. Its samples are the [`Kind::Counter`] events of this domain and name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counter {
     pub domain: DomainId,
-    pub name: String,
+    pub name: Arc<str>,
     pub description: Option<String>,
     pub unit: Option<String>,
 }
@@ -142,6 +142,11 @@ pub trait Visitor {
     /// A whole event. A range comes when it closes, so after its children, or else when its
     /// thread's events end. Start/end ranges and deferred events come in no order of time.
     fn event(&mut self, event: &Event<'_>) -> Result<(), Self::Error>;
+
+    /// Whether [`Cursor::step`](crate::Cursor::step) should return as soon as it can.
+    fn is_full(&self) -> bool {
+        false
+    }
 
     /// A further `bytes` of [`Trace::size`](crate::Trace::size) have been read.
     fn progress(&mut self, _bytes: u64) {}

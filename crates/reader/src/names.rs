@@ -31,6 +31,12 @@ pub struct PathNode {
     pub name: NameId,
 }
 
+/// As much of `text` as fits in `bytes`.
+pub fn prefix(text: &str, bytes: usize) -> &str {
+    let end = (0..=bytes.min(text.len())).rfind(|&end| text.is_char_boundary(end));
+    &text[..end.unwrap_or(0)]
+}
+
 /// An event's name. Invalid UTF-8 has been replaced; control characters have not.
 pub struct Name {
     text: String,
@@ -76,6 +82,15 @@ impl Name {
             id
         })
     }
+
+    /// As [`Self::id`], but `None` for a name beyond the first `most`, which is then not kept.
+    #[inline]
+    pub fn id_below(&self, most: u32) -> Option<NameId> {
+        if self.id.get().is_none() {
+            self.id.set(self.tables.names().id_below(most, self.as_str()).map(NameId));
+        }
+        self.id.get().filter(|id| id.0 < most)
+    }
 }
 
 impl fmt::Debug for Name {
@@ -111,6 +126,15 @@ pub(crate) struct Interner<T> {
 impl<T> Default for Interner<T> {
     fn default() -> Self {
         Self { ids: HashMap::default(), items: Vec::new() }
+    }
+}
+
+impl Interner<Arc<str>> {
+    fn id_below(&mut self, most: u32, text: &str) -> Option<u32> {
+        match self.items.len() < most as usize {
+            true => Some(self.id(text, || text.into())),
+            false => self.ids.get(text).copied(),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::file::Block;
 use crate::nesting::Stack;
 use crate::overlapping::{Half, Overlapping, show_cut};
 use crate::trace::{Inner, Part};
-use crate::{Findings, Kind, LossKind, Name, Thread, ThreadId, Value, Visitor};
+use crate::{Findings, Kind, Loss, LossKind, Name, Thread, ThreadId, Value, Visitor};
 use foldhash::HashMap;
 use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::record::{
@@ -22,6 +22,10 @@ pub struct PartReader {
     file: io::Result<File>,
     next_block: usize,
     records: Vec<u8>,
+    /// How many bytes at the end of `records` are still to be read.
+    unread: usize,
+    /// What is wrong with the block at hand.
+    loss: Option<Loss>,
     memory: Memory,
     streams: BTreeMap<u32, Stream>,
     shared: Shared,
@@ -34,6 +38,8 @@ struct Shared {
     overlapping: Overlapping,
     /// Each other stream's next range id. A stream that has not begun has 0.
     next_ranges: HashMap<u32, u64>,
+    /// Whether a start may be missing.
+    has_loss: bool,
 }
 
 struct Stream {
@@ -47,6 +53,7 @@ struct Stream {
     next_range: u64,
     names: Vec<Option<Rc<Name>>>,
     payload: Option<Value>,
+    has_lost_payload: bool,
     joiner: Joiner,
     stacks: Vec<Stack>,
     /// Adds to the process's times to give the trace's.
@@ -55,14 +62,24 @@ struct Stream {
 
 impl PartReader {
     pub fn new(trace: &Inner, part: &Part) -> Self {
-        let mut shared = Shared::default();
+        let source = &trace.sources[part.process].file;
+        let mut shared = Shared { has_loss: !source.losses.is_empty(), ..Shared::default() };
         shared.next_ranges.extend(part.blocks.iter().map(|block| (block.header.stream, 0)));
-        let file = File::open(&trace.sources[part.process].file.path);
+        let file = File::open(&source.path);
         let (records, streams) = (Vec::new(), BTreeMap::new());
-        Self { file, next_block: 0, records, memory: Memory::new(trace), streams, shared }
+        Self {
+            file,
+            next_block: 0,
+            records,
+            unread: 0,
+            loss: None,
+            memory: Memory::new(trace),
+            streams,
+            shared,
+        }
     }
 
-    /// Reads one block, or else finishes the part and returns false.
+    /// Reads up to one block, or else finishes the part and returns false.
     pub fn step<V: Visitor>(
         &mut self,
         trace: &Inner,
@@ -76,9 +93,7 @@ impl PartReader {
         let (file, block) = match (&self.file, part.blocks.get(self.next_block)) {
             (Ok(file), Some(block)) => (file, block),
             (Ok(_), None) => {
-                let is_whole = source.file.losses.is_empty()
-                    && findings.losses.iter().all(|loss| loss.file != source.file.path);
-                self.shared.finish(&mut self.streams, is_whole, out)?;
+                self.shared.finish(&mut self.streams, out)?;
                 findings.strays.extend(std::mem::take(&mut self.memory.strays).into_values());
                 return Ok(false);
             }
@@ -89,17 +104,32 @@ impl PartReader {
                 return Ok(false);
             }
         };
-        self.next_block += 1;
-        let mut loss = source.file.load(file, block, &mut self.records);
         let number = block.header.stream;
         let stream = self
             .streams
             .entry(number)
             .or_insert_with(|| Stream::new(part.process, source.shift_ns));
-        if !stream.read(block, &self.records, &mut self.shared, out)? {
-            loss.get_or_insert_with(|| source.file.damage(block, "holds a damaged record"));
+        if self.unread == 0 {
+            self.loss = source.file.load(file, block, &mut self.records);
+            self.unread = self.records.len();
+            stream.begin_block(block, out)?;
         }
+        let records = &self.records[self.records.len() - self.unread..];
+        self.unread = stream.read(records, &mut self.shared, out)?.unwrap_or_else(|| {
+            self.loss.get_or_insert_with(|| source.file.damage(block, "holds a damaged record"));
+            0
+        });
+        if self.unread > 0 {
+            return Ok(true);
+        }
+        self.next_block += 1;
+        let mut loss = self.loss.take();
+        self.shared.has_loss |= loss.is_some();
         stream.next_sequence = block.header.sequence().wrapping_add(loss.is_none().into());
+        if std::mem::take(&mut stream.has_lost_payload) {
+            let what = "holds a payload that is damaged or too large";
+            loss.get_or_insert_with(|| source.file.damage(block, what));
+        }
         self.shared.next_ranges.insert(number, stream.next_range);
         findings.losses.extend(loss);
         out.visitor.progress(block.header.used() as u64);
@@ -111,7 +141,6 @@ impl Shared {
     fn finish<V: Visitor>(
         &mut self,
         streams: &mut BTreeMap<u32, Stream>,
-        is_whole: bool,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
         let has_stopped = out.trace.sources[out.process.index].file.header.stop != 0;
@@ -121,7 +150,7 @@ impl Shared {
         }
         let is_cut = |start: &Half| has_stopped || Some(start.said.epoch) != last_epoch;
         for (id, end) in self.overlapping.finish(is_cut, out)? {
-            unmatched(id, end, is_whole, out)?;
+            unmatched(id, end, !self.has_loss, out)?;
         }
         Ok(())
     }
@@ -163,41 +192,52 @@ impl Stream {
             next_range: 0,
             names: Vec::new(),
             payload: None,
+            has_lost_payload: false,
             joiner: Joiner::default(),
             stacks: Vec::new(),
             shift_ns,
         }
     }
 
-    /// Returns whether all of `records` made sense.
-    fn read<V: Visitor>(
+    fn begin_block<V: Visitor>(
         &mut self,
         block: &Block,
-        mut records: &[u8],
-        shared: &mut Shared,
         out: &mut Emitter<'_, V>,
-    ) -> Result<bool, V::Error> {
+    ) -> Result<(), V::Error> {
         if block.header.sequence() != self.next_sequence {
             self.abandon(true, out)?;
             (self.names, self.payload, self.joiner) = Default::default();
             self.since_ns = self.trace_time(block.header.start_ns);
         }
+        Ok(())
+    }
+
+    /// Returns how many bytes are left because the visitor is full, or `None` at a damaged record.
+    fn read<V: Visitor>(
+        &mut self,
+        mut records: &[u8],
+        shared: &mut Shared,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<Option<usize>, V::Error> {
         while !records.is_empty() {
             match Record::decode(&mut records) {
                 Some(Record::Event(event)) => self.event(&event, shared, out)?,
                 Some(Record::Clock(clock)) => (self.clock, self.ticks) = (clock, 0),
                 Some(Record::Note(note)) => self.note(note, out)?,
                 Some(Record::Blob { kind: Blob::Definition, bytes, .. }) => {
-                    let Some(range) = Definition::decode(bytes) else { return Ok(false) };
+                    let Some(range) = Definition::decode(bytes) else { return Ok(None) };
                     self.reopen(range, shared, out)?;
                 }
                 Some(Record::Blob { kind, slot, bytes }) => {
                     self.blob(kind, slot.into(), bytes, out)
                 }
-                None => return Ok(false),
+                None => return Ok(None),
+            }
+            if out.visitor.is_full() {
+                break;
             }
         }
-        Ok(true)
+        Ok(Some(records.len()))
     }
 
     #[inline(always)]
@@ -290,7 +330,7 @@ impl Stream {
         let Some(end) = overlapping.end(id, self.half(said), start_may_come, out)? else {
             return Ok(());
         };
-        unmatched(id, end, out.trace.sources[out.process.index].file.losses.is_empty(), out)
+        unmatched(id, end, !shared.has_loss, out)
     }
 
     #[inline(always)]
@@ -342,6 +382,7 @@ impl Stream {
         self.joiner.add(kind, bytes, |whole| {
             if kind == Blob::Payload {
                 self.payload = Value::decode(whole, out.definitions);
+                self.has_lost_payload |= self.payload.is_none();
             } else if kind == Blob::Name {
                 let text = str::from_utf8(whole)
                     .map_or_else(|_| String::from_utf8_lossy(whole), Into::into);

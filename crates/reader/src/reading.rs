@@ -25,7 +25,7 @@ impl Trace {
         V: Visitor + Send,
         V::Error: Send,
     {
-        let mut parts = Vec::from_iter(&self.0.parts);
+        let mut parts = Vec::from_iter(self.parts());
         parts.sort_by_cached_key(|part| Reverse(part.size()));
         let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
         let work = || {
@@ -68,8 +68,9 @@ impl Trace {
 
     /// Adds what was known on opening, and sorts.
     fn complete(&self, mut findings: Findings) -> Findings {
-        let files = || self.0.sources.iter().map(|source| &source.file);
+        let files = || self.sources().iter().map(|source| &source.file);
         findings.losses.splice(..0, files().flat_map(|file| file.losses.clone()));
+        findings.losses.extend_from_slice(&self.0.empty_files);
         findings.losses.sort_by(|left, right| left.file.cmp(&right.file));
         findings.losses.dedup();
         findings.strays.sort_by_key(|stray| (stray.thread.id, stray.first_ns));
@@ -95,7 +96,7 @@ impl Cursor {
     /// Visits the next few thousand events, or perhaps none. Returns false after the last.
     pub fn step<V: Visitor>(&mut self, visitor: &mut V) -> Result<bool, V::Error> {
         let trace = &*self.trace.0;
-        let Some(part) = trace.parts.get(self.part) else { return Ok(false) };
+        let Some(part) = self.trace.parts().get(self.part) else { return Ok(false) };
         let reader = self.reader.get_or_insert_with(|| PartReader::new(trace, part));
         if !reader.step(trace, part, visitor, &mut self.findings)? {
             (self.part, self.reader) = (self.part + 1, None);

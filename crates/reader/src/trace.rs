@@ -3,10 +3,11 @@
 use crate::definitions::{Definitions, Domains, domain_id};
 use crate::file::{Block, ProcessFile, unpadded};
 use crate::names::Tables;
-use crate::{DomainId, Filter, NameId, PathId, PathNode, Process};
+use crate::{DomainId, Filter, Loss, LossKind, NameId, PathId, PathNode, Process};
 use nvtxide_format::file::{BlockHeader, EXTENSION, FileHeader};
 use nvtxide_format::folder::process_files;
 use std::ffi::OsStr;
+use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,20 +30,22 @@ pub fn own_recording() -> Option<PathBuf> {
         let path = Path::new(OsStr::from_bytes(&line[line.iter().position(|&it| it == b'/')?..]));
         (path.extension()? == EXTENSION).then_some(())?;
         // A forked child has its parent's file mapped as well.
-        let file = ProcessFile::open(path.to_owned()).ok()??;
+        let file = ProcessFile::open(path).ok()??;
         (file.header.pid == std::process::id()).then_some(file.path)
     })
 }
 
 /// A trace as it was when opened: every reading gives the same events. Cloning is cheap.
 #[derive(Clone)]
-pub struct Trace(pub(crate) Arc<Inner>);
+pub struct Trace(pub(crate) Arc<Inner>, Range<usize>);
 
 pub(crate) struct Inner {
     pub processes: Vec<Process>,
     /// One for each process.
     pub sources: Vec<Source>,
-    pub parts: Vec<Part>,
+    /// By process.
+    parts: Vec<Part>,
+    pub empty_files: Vec<Loss>,
     pub tables: Arc<Tables>,
     domains: Vec<Option<Arc<str>>>,
     pub selected_domains: Vec<bool>,
@@ -72,7 +75,8 @@ impl Part {
 impl Trace {
     /// Opens a trace folder, or one process's file in it. Damage is no error: it is a finding.
     pub fn open(path: impl AsRef<Path>, filter: &Filter) -> Result<Self, Error> {
-        let mut files = open_files(path.as_ref())?;
+        let (mut files, mut empty_files) = open_files(path.as_ref())?;
+        empty_files.retain(|_| filter.selects_rank(None));
         let headers = files.iter().filter(|file| file.has_header()).map(|file| &file.header);
         let start_unix_ns = headers.map(earliest_unix_ns).min().unwrap_or(0);
         files.retain(|file| filter.selects_rank(rank(file)));
@@ -106,10 +110,12 @@ impl Trace {
             sources.push(Source { file, definitions, shift_ns: start_ns.wrapping_sub(own_start) });
         }
         let domains = domains.items;
-        Ok(Self(Arc::new(Inner {
+        let all = 0..processes.len();
+        let inner = Inner {
             processes,
             sources,
             parts,
+            empty_files,
             tables: Arc::default(),
             selected_domains: domains
                 .iter()
@@ -118,7 +124,25 @@ impl Trace {
             domains,
             window: [filter.from_ns.unwrap_or(0), filter.to_ns.unwrap_or(u64::MAX)],
             start_unix_ns,
-        })))
+        };
+        Ok(Self(Arc::new(inner), all))
+    }
+
+    /// The same trace, of which a reading visits only the processes of one rank, or of none.
+    pub fn of_rank(&self, rank: Option<u32>) -> Self {
+        let first = self.0.processes.partition_point(|process| process.rank < rank);
+        let end = self.0.processes.partition_point(|process| process.rank <= rank);
+        Self(self.0.clone(), first..end)
+    }
+
+    /// What a reading visits.
+    pub(crate) fn sources(&self) -> &[Source] {
+        &self.0.sources[self.1.clone()]
+    }
+
+    pub(crate) fn parts(&self) -> &[Part] {
+        let first_of = |process| self.0.parts.partition_point(|part| part.process < process);
+        &self.0.parts[first_of(self.1.start)..first_of(self.1.end)]
     }
 
     /// The selected processes, by rank and then by start.
@@ -133,7 +157,7 @@ impl Trace {
 
     /// The bytes that one reading goes through.
     pub fn size(&self) -> u64 {
-        self.0.parts.iter().map(Part::size).sum()
+        self.parts().iter().map(Part::size).sum()
     }
 
     pub fn name(&self, id: NameId) -> Arc<str> {
@@ -162,15 +186,23 @@ impl Inner {
     }
 }
 
-fn open_files(path: &Path) -> Result<Vec<ProcessFile>, Error> {
+fn open_files(path: &Path) -> Result<(Vec<ProcessFile>, Vec<Loss>), Error> {
     let paths = match path.is_file() {
         true if path.extension() == Some(EXTENSION.as_ref()) => vec![path.to_owned()],
         true => Vec::new(),
         false => process_files(path).map_err(|cause| Error::Io { path: path.to_owned(), cause })?,
     };
-    let opened = paths.into_iter().filter_map(|path| ProcessFile::open(path).transpose());
-    let files = opened.collect::<Result<Vec<_>, _>>()?;
-    if files.is_empty() { Err(Error::NoTrace(path.to_owned())) } else { Ok(files) }
+    let (mut files, mut empty) = (Vec::new(), Vec::new());
+    for file in paths {
+        match ProcessFile::open(&file)? {
+            Some(file) => files.push(file),
+            None => {
+                let detail = "the file is empty: it was cut off, or only just created".into();
+                empty.push(Loss { file, kind: LossKind::Damaged, detail });
+            }
+        }
+    }
+    if files.is_empty() { Err(Error::NoTrace(path.to_owned())) } else { Ok((files, empty)) }
 }
 
 fn rank(file: &ProcessFile) -> Option<u32> {

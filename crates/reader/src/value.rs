@@ -1,9 +1,16 @@
 //! Decoded payloads.
 
 use crate::definitions::Definitions;
+use crate::prefix;
 use foldhash::HashSet;
 use nvtxide_format::token::{MAX_NESTING, MAX_VALUES, Number, NumberKind, Token};
 use std::sync::Arc;
+
+/// Of a key or a flag's name, in bytes.
+const LONGEST_KEY: usize = 256;
+/// Five bytes can refer to megabytes of string, which an export spells out each time. So a payload
+/// may cost this much: its registered strings, and for each value the keys that lead to it.
+const MOST_TEXT: usize = 128 << 20;
 
 /// The six numbers are NVTX's scalar payload types. Narrower fields of a schema are widened.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,11 +56,12 @@ impl Value {
         }
     }
 
-    /// `None` means damage.
+    /// `None` means damage, or too much text.
     pub(crate) fn decode(input: &[u8], definitions: &Definitions) -> Option<Self> {
-        let mut decoder = Decoder { input, definitions, tokens_left: 4 * MAX_VALUES };
+        let mut decoder =
+            Decoder { input, definitions, tokens_left: 4 * MAX_VALUES, text_left: MOST_TEXT };
         let first = decoder.token()?;
-        decoder.value(first, MAX_NESTING)
+        decoder.value(first, MAX_NESTING, 0)
     }
 
     /// Adds the payload of a range's end to that of its beginning.
@@ -72,12 +80,22 @@ struct Decoder<'a> {
     input: &'a [u8],
     definitions: &'a Definitions,
     tokens_left: usize,
+    text_left: usize,
 }
 
 impl<'a> Decoder<'a> {
     fn token(&mut self) -> Option<Token<'a>> {
         self.tokens_left = self.tokens_left.checked_sub(1)?;
         Token::decode(&mut self.input)
+    }
+
+    fn spend(&mut self, bytes: usize) -> Option<()> {
+        self.text_left.checked_sub(bytes).map(|left| self.text_left = left)
+    }
+
+    fn key(&self, id: u32) -> Arc<str> {
+        let text = self.definitions.string(id);
+        if text.len() <= LONGEST_KEY { text.clone() } else { prefix(text, LONGEST_KEY).into() }
     }
 
     /// The items up to the next `End`.
@@ -91,35 +109,41 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    fn value(&mut self, token: Token<'a>, nesting: usize) -> Option<Value> {
+    /// `path` is the length of the keys that lead here.
+    fn value(&mut self, token: Token<'a>, nesting: usize, path: usize) -> Option<Value> {
         let nesting = nesting.checked_sub(1)?;
+        self.spend(path)?;
         Some(match token {
             Token::Null => Value::Null,
             Token::Number(number) => Value::of_number(number),
             Token::Text(text) => Value::Text(String::from_utf8_lossy(text).into()),
-            Token::String(id) => Value::Text(self.definitions.string(id).clone()),
+            Token::String(id) => {
+                let text = self.definitions.string(id);
+                self.spend(text.len()).map(|()| Value::Text(text.clone()))?
+            }
             Token::Bytes(bytes) => {
                 let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
                 let digits = digits.filter_map(|digit| char::from_digit(digit.into(), 16));
                 Value::Text(String::from_iter(digits).into())
             }
-            Token::List => Value::List(self.group(|this, token| this.value(token, nesting))?),
+            Token::List => Value::List(self.group(|this, token| this.value(token, nesting, path))?),
             Token::Flags => {
                 let flags = self.group(|this, token| match token {
                     Token::String(id) => {
-                        Some(this.definitions.string(id).chars().take(256).collect())
+                        let flag = this.key(id);
+                        this.spend(flag.len()).map(|()| flag)
                     }
-                    Token::Number(rest) => Some(format!("{:#x}", rest.bits)),
+                    Token::Number(rest) => Some(format!("{:#x}", rest.bits).into()),
                     _ => None,
                 })?;
                 Value::Text(flags.join("|").into())
             }
             Token::Fields => Value::Fields(with_distinct_keys(self.group(|this, token| {
                 let Token::Key(id) = token else { return None };
-                let key =
-                    if id == 0 { "value".into() } else { this.definitions.string(id).clone() };
+                let key = if id == 0 { "value".into() } else { this.key(id) };
                 let first = this.token()?;
-                Some((key, this.value(first, nesting)?))
+                let value = this.value(first, nesting, path + key.len())?;
+                Some((key, value))
             })?)),
             Token::Key(_) | Token::End => return None,
         })

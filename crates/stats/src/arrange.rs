@@ -6,8 +6,8 @@ use nvtxide_reader::{PathId, Trace};
 use std::cmp::Ordering;
 
 impl Query {
-    pub(crate) fn wants(&self, row: &Row) -> bool {
-        self.names.is_empty() || self.names.iter().any(|part| row.name.contains(part.as_str()))
+    pub fn wants(&self, name: &str) -> bool {
+        self.names.is_empty() || self.names.iter().any(|part| name.contains(part.as_str()))
     }
 
     /// Ties go by text, since ids vary from one reading to the next.
@@ -36,7 +36,7 @@ impl Query {
 
 pub fn flat(mut rows: Vec<Row>, trace: &Trace, query: &Query) -> Vec<Row> {
     let compare = |left: &Row, right: &Row| query.compare(trace, left, right);
-    rows.retain(|row| query.wants(row));
+    rows.retain(|row| query.wants(&row.name));
     query.keep_top(&mut rows, compare);
     rows.sort_unstable_by(compare);
     rows
@@ -47,7 +47,7 @@ pub fn as_tree(rows: Vec<Row>, trace: &Trace, query: &Query) -> Vec<Row> {
     let mut all = Rows::default();
     all.merge(rows);
     let mut wanted: Vec<usize> =
-        (0..all.rows.len()).filter(|&at| query.wants(&all.rows[at])).collect();
+        (0..all.rows.len()).filter(|&at| query.wants(&all.rows[at].name)).collect();
     query.keep_top(&mut wanted, |&left, &right| {
         query.compare(trace, &all.rows[left], &all.rows[right])
     });

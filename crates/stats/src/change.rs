@@ -7,7 +7,7 @@ const NOISE_PER_CALL_NS: f64 = 100.0;
 /// Interrupts and page faults move the sum of all calls by this much.
 const NOISE_IN_TOTAL_NS: f64 = 1e6;
 /// Fewer calls than this show no spread, and one lost time slice cannot be told from the rest.
-const ENOUGH_CALLS: u64 = 5;
+pub const ENOUGH_CALLS: u64 = 5;
 const TIME_SLICE_NS: f64 = 5e6;
 /// Far above the usual 2, because one comparison tests every name of a program.
 const STANDARD_ERRORS: f64 = 4.0;
@@ -30,10 +30,12 @@ pub struct Change {
 }
 
 impl Change {
-    /// Compares two runs of a range, each with at least one call.
-    pub fn between(before: &Durations, after: &Durations) -> Self {
+    /// Compares two runs of a range, each with at least one call. `stalled_ns` is how much of the
+    /// range's total the machine may have added. It counts only where the calls are too few to show it.
+    pub fn between(before: &Durations, after: &Durations, stalled_ns: f64) -> Self {
         let calls = before.count().min(after.count());
-        let in_total = if calls < ENOUGH_CALLS { TIME_SLICE_NS } else { NOISE_IN_TOTAL_NS };
+        let in_total =
+            if calls < ENOUGH_CALLS { TIME_SLICE_NS.max(stalled_ns) } else { NOISE_IN_TOTAL_NS };
         let floor = NOISE_PER_CALL_NS.max(in_total / calls as f64);
         let change = |measure, before_ns: f64, after_ns: f64, is_clear: bool| {
             let beyond_noise = is_clear && (after_ns - before_ns).abs() > floor;
@@ -87,7 +89,7 @@ mod tests {
     }
 
     fn regressed(before: &Durations, after: &Durations) -> bool {
-        let change = Change::between(before, after);
+        let change = Change::between(before, after, 0.0);
         change.beyond_noise && change.percent() > 10.0
     }
 
@@ -112,7 +114,7 @@ mod tests {
                 let before = noisy_run(&mut random, calls, ns);
                 let after = noisy_run(&mut random, calls, ns * 3 / 2);
                 assert!(regressed(&before, &after), "{calls} calls of {ns} ns");
-                let reverse = Change::between(&after, &before);
+                let reverse = Change::between(&after, &before, 0.0);
                 assert!(reverse.beyond_noise && reverse.percent() < -10.0);
             }
         }
@@ -126,7 +128,7 @@ mod tests {
         let steady = stalling_every(1000);
         assert!(!regressed(&steady, &stalling_every(300)));
         assert!(regressed(&steady, &stalling_every(10)));
-        assert_eq!(Change::between(&steady, &stalling_every(10)).measure, Measure::Mean);
+        assert_eq!(Change::between(&steady, &stalling_every(10), 0.0).measure, Measure::Mean);
     }
 
     #[test]

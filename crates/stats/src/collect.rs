@@ -1,7 +1,7 @@
 //! Summing a trace's events into rows.
 
 use crate::rows::{Key, Rows};
-use crate::{Query, Stats, Totals, Unclosed};
+use crate::{MOST_NAMES, Query, Stats, Totals, Unclosed};
 use nvtxide_reader::{DomainId, Event, Kind, NameId, ThreadId, Trace, Visitor};
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -29,17 +29,18 @@ impl<const TREE: bool> Collector<'_, TREE> {
             }
         }
         // Asking for a name's id makes the trace keep the name.
-        if self.has_too_many_names || range.name.id().0 >= self.most_names {
+        let Some(name) = range.name.id_below(self.most_names) else {
             return self.has_too_many_names = true;
-        }
-        let id = range.path.filter(|_| TREE).map_or_else(|| range.name.id().0, |path| path.0);
+        };
+        let id = range.path.filter(|_| TREE).map_or(name.0, |path| path.0);
         let key =
             Key { id, domain: range.domain, rank: range.process.rank.filter(|_| self.by_rank) };
-        let at = self.rows.position(key, || self.trace.name(range.name.id()));
+        let at = self.rows.position(key, || self.trace.name(name));
         if let Some(ns) = duration {
             let row = &mut self.rows.rows[at];
             row.durations.add(ns);
             row.self_ns = row.self_ns.saturating_add(range.self_ns);
+            row.sum_of_ends = row.sum_of_ends.wrapping_add(range.start_ns + ns);
         }
     }
 
@@ -92,7 +93,7 @@ pub fn collect<const TREE: bool>(
     let Ok((collectors, findings)) = trace.read_parallel(|| Collector::<TREE> {
         trace,
         by_rank: query.by_rank,
-        most_names: query.most_names.unwrap_or(u32::MAX),
+        most_names: if query.is_bounded { MOST_NAMES } else { u32::MAX },
         has_too_many_names: false,
         progress,
         rows: Rows::default(),
@@ -113,6 +114,12 @@ pub fn collect<const TREE: bool>(
         unclosed.extend(part.unclosed.into_values());
     }
     unclosed.sort_unstable_by_key(|open| (open.thread.process, open.thread.id, open.first_ns));
-    let rows = if has_too_many_names { Vec::new() } else { rows.rows };
-    Stats { rows, has_too_many_names, totals, unclosed, stragglers: Vec::new(), findings }
+    Stats {
+        rows: rows.rows,
+        has_too_many_names,
+        totals,
+        unclosed,
+        stragglers: Vec::new(),
+        findings,
+    }
 }

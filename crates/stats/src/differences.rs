@@ -1,5 +1,6 @@
 //! Pairing the ranges of two runs.
 
+use crate::stalls::Stalls;
 use crate::{Change, Measure, Row};
 use nvtxide_reader::Trace;
 use std::collections::HashMap;
@@ -65,10 +66,18 @@ pub fn differences<'a>(
     let keyed = |(trace, rows): (&'a Trace, &'a [Row])| {
         rows.iter().map(move |row| ((trace.domain_name(row.domain), &*row.name), row))
     };
-    let pair = |(domain, name), before: Option<&'a Row>, after: Option<&'a Row>| {
-        let change =
-            before.zip(after).map(|(old, new)| Change::between(&old.durations, &new.durations));
-        Difference { domain, name, before, after, change }
+    let stalls = [before.1, after.1].map(Stalls::of);
+    let between = |(old, new): (&Row, &Row)| {
+        let (old, new) = (&old.durations, &new.durations);
+        let stalled_ns = stalls[0].within(old.total()).max(stalls[1].within(new.total()));
+        Change::between(old, new, stalled_ns)
+    };
+    let pair = |(domain, name), before: Option<&'a Row>, after: Option<&'a Row>| Difference {
+        domain,
+        name,
+        before,
+        after,
+        change: before.zip(after).map(between),
     };
     let mut unpaired: HashMap<_, _> = keyed(before).collect();
     let mut all: Vec<_> =

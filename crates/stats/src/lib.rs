@@ -9,6 +9,7 @@ mod collect;
 mod differences;
 mod durations;
 mod rows;
+mod stalls;
 mod stragglers;
 
 pub use change::{Change, Measure};
@@ -19,6 +20,8 @@ pub use stragglers::Straggler;
 
 use nvtxide_reader::{DomainId, Findings, Thread, Trace};
 use std::sync::Arc;
+
+pub const MOST_NAMES: u32 = 1 << 20;
 
 /// The default is one row per domain and name, with the greatest total first.
 #[derive(Clone, Debug, Default)]
@@ -32,8 +35,8 @@ pub struct Query {
     pub order: Order,
     /// Keeps the first rows in that order, and in a tree their ancestors.
     pub top: Option<usize>,
-    /// Bounds the memory: a trace with more distinct names than this gives no rows.
-    pub most_names: Option<u32>,
+    /// Bounds the memory: only the first [`MOST_NAMES`] distinct names get rows.
+    pub is_bounded: bool,
 }
 
 /// Greatest first, but for names.
@@ -89,7 +92,8 @@ impl Stats {
         } else {
             collect::collect::<false>(trace, query, progress)
         };
-        stats.stragglers = stragglers::stragglers(stats.rows.iter().filter(|row| query.wants(row)));
+        stats.stragglers =
+            stragglers::stragglers(stats.rows.iter().filter(|row| query.wants(&row.name)));
         let arrange = if query.tree { arrange::as_tree } else { arrange::flat };
         stats.rows = arrange(stats.rows, trace, query);
         stats

@@ -16,6 +16,8 @@ pub struct Row {
     pub durations: Durations,
     /// The total less the time in ranges pushed directly inside.
     pub self_ns: u64,
+    /// Wraps around, which leaves the difference of two such sums true.
+    pub(crate) sum_of_ends: u64,
     /// The number of the name or, in a tree, of the path.
     pub(crate) id: u32,
 }
@@ -33,7 +35,16 @@ impl Row {
     }
 
     pub(crate) fn new(Key { id, domain, rank }: Key, name: Arc<str>) -> Self {
-        Self { name, domain, rank, depth: 0, durations: Durations::default(), self_ns: 0, id }
+        Self {
+            name,
+            domain,
+            rank,
+            depth: 0,
+            durations: Durations::default(),
+            self_ns: 0,
+            sum_of_ends: 0,
+            id,
+        }
     }
 }
 
@@ -81,6 +92,7 @@ impl Rows {
             let at = self.position(row.key(), || row.name.clone());
             let sum = &mut self.rows[at];
             sum.self_ns = sum.self_ns.saturating_add(row.self_ns);
+            sum.sum_of_ends = sum.sum_of_ends.wrapping_add(row.sum_of_ends);
             match sum.durations.count() {
                 0 => sum.durations = row.durations,
                 _ => sum.durations.merge(&row.durations),

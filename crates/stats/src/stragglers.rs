@@ -22,6 +22,13 @@ pub struct Straggler {
     pub typical_ns: u64,
 }
 
+/// Whether `row` took longer than `typical` by coming early and leaving with it, as at a barrier.
+fn only_waited(row: &Row, typical: &Row) -> bool {
+    let excess = row.durations.total() - typical.durations.total();
+    let ended_later = row.sum_of_ends.wrapping_sub(typical.sum_of_ends).cast_signed();
+    row.durations.count() == typical.durations.count() && ended_later.unsigned_abs() < excess / 4
+}
+
 /// Takes rows by rank. The greatest excess comes first.
 pub fn stragglers<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<Straggler> {
     let total = |row: &Row| row.durations.total();
@@ -35,17 +42,17 @@ pub fn stragglers<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<Straggler> {
     for ranks in
         ranked.chunk_by(|(_, left), (_, right)| (left.id, left.domain) == (right.id, right.domain))
     {
-        let typical_ns = total(ranks[(ranks.len() - 1) / 2].1);
+        let typical = ranks[(ranks.len() - 1) / 2].1;
+        let typical_ns = total(typical);
         let limit = typical_ns as f64 + floor.max(typical_ns as f64 * LEAST_EXCESS);
-        found.extend(ranks.iter().filter(|(_, row)| total(row) as f64 > limit).map(
-            |&(rank, row)| Straggler {
-                rank,
-                domain: row.domain,
-                name: row.name.clone(),
-                total_ns: total(row),
-                typical_ns,
-            },
-        ));
+        let lags = |row: &Row| total(row) as f64 > limit && !only_waited(row, typical);
+        found.extend(ranks.iter().filter(|(_, row)| lags(row)).map(|&(rank, row)| Straggler {
+            rank,
+            domain: row.domain,
+            name: row.name.clone(),
+            total_ns: total(row),
+            typical_ns,
+        }));
     }
     found.sort_by_cached_key(|late| {
         (Reverse(late.total_ns - late.typical_ns), late.rank, late.name.clone())

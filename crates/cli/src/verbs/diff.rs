@@ -49,8 +49,7 @@ fn parse_percent(text: &str) -> Result<f64> {
 impl Args {
     fn read(&self, path: &Path) -> Result<(Trace, Stats)> {
         let trace = self.selection.open(path)?;
-        let stats =
-            progress::stats(&trace, &Query { names: self.names.clone(), ..Query::default() });
+        let stats = progress::stats(&trace, &Query::default());
         notes::warn_of_losses(&stats.findings);
         let unclosed = stats.unclosed.iter().map(|open| open.count).sum();
         if unclosed > 0 {
@@ -83,7 +82,10 @@ impl Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let (before, after) = (args.read(&args.before)?, args.read(&args.after)?);
-    let rows = differences((&before.0, &before.1.rows), (&after.0, &after.1.rows));
+    // Every range helps to judge the noise, so names are chosen last.
+    let mut rows = differences((&before.0, &before.1.rows), (&after.0, &after.1.rows));
+    let query = Query { names: args.names.clone(), ..Query::default() };
+    rows.retain(|row| query.wants(row.name));
 
     let out = &mut BufWriter::new(io::stdout().lock());
     let records = rows.iter().map(|row| record(&args, row));

@@ -78,7 +78,7 @@ impl Args {
             names: self.names.clone(),
             order,
             top: self.top,
-            most_names: None,
+            is_bounded: false,
         }
     }
 }

@@ -89,7 +89,7 @@ impl Columns {
             required("process", Arc::new(built.process.finish())),
         ];
         let len = std::mem::take(&mut self.len);
-        if let Rows::OfRank(_) = self.rows {
+        if let Rows::Part = self.rows {
             let zero = Int64Array::from_value(self.zero_unix_ns as i64, len);
             columns.push(required("zero_unix_ns", Arc::new(zero)));
         }
@@ -102,9 +102,6 @@ impl Batcher for Columns {
 
     fn add(&mut self, event: &Event<'_>) {
         let Event { process, thread, .. } = event;
-        if matches!(self.rows, Rows::OfRank(rank) if rank != process.rank) {
-            return;
-        }
         self.len += 1;
         let row = &mut self.builders;
         row.kind.append_option(Some(event.kind.column()));

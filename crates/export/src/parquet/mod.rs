@@ -31,7 +31,7 @@ pub enum Rows {
     All,
     /// A part of a data set. Parts may come from several trace folders, so each row also says when
     /// its time 0 is.
-    OfRank(Option<u32>),
+    Part,
 }
 
 pub fn write(trace: &Trace, rows: Rows, out: &File, progress: Progress<'_>) -> Result<Findings> {

@@ -3,10 +3,13 @@
 use super::fields::{counter, event, track};
 use super::packets::Packets;
 use super::process_track;
-use nvtxide_reader::{Event, Value};
+use nvtxide_reader::{Event, Value, prefix};
 use std::collections::HashSet;
 use std::fmt::Write;
 use std::hash::{BuildHasher, Hash};
+
+/// In bytes. Each number of a counter repeats its name, description and unit.
+const LONGEST_NAME: usize = 256;
 
 #[derive(Default)]
 pub struct Counters {
@@ -24,7 +27,7 @@ fn shared_id(key: impl Hash) -> u64 {
 impl Counters {
     pub fn add(&mut self, packets: &mut Packets, sample: &Event<'_>) {
         self.path.clear();
-        self.path.push_str(sample.name.as_str());
+        self.path.push_str(prefix(sample.name.as_str(), LONGEST_NAME));
         self.add_numbers(packets, sample, sample.payload.unwrap_or(&Value::Null));
     }
 
@@ -59,26 +62,28 @@ impl Counters {
 
     fn track(&mut self, packets: &mut Packets, sample: &Event<'_>) -> u64 {
         let Event { process, domain, .. } = *sample;
-        let id = shared_id((process.index, domain, &self.path));
+        let id = shared_id((process.index, domain, sample.name.id(), &self.path));
         if !self.described.insert(id) {
             return id;
         }
         let mut parent = process_track(process);
         if let Some(name) = sample.domain_name {
             let group = shared_id((process.index, domain));
-            packets.child_track(group, parent, name, |_| ());
+            if self.described.insert(group) {
+                packets.child_track(group, parent, name, |_| ());
+            }
             parent = group;
         }
         let mut registered = process.counters.iter();
         let known =
-            registered.find(|known| known.domain == domain && known.name == sample.name.as_str());
+            registered.find(|known| known.domain == domain && *known.name == *sample.name.as_str());
         packets.child_track(id, parent, &self.path, |out| {
             if let Some(description) = known.and_then(|known| known.description.as_ref()) {
-                out.text(track::DESCRIPTION, description);
+                out.text(track::DESCRIPTION, prefix(description, LONGEST_NAME));
             }
             out.message(track::COUNTER, |out| {
                 if let Some(unit) = known.and_then(|known| known.unit.as_ref()) {
-                    out.text(counter::UNIT_NAME, unit);
+                    out.text(counter::UNIT_NAME, prefix(unit, LONGEST_NAME));
                 }
             });
         });

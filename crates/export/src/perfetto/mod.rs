@@ -12,7 +12,7 @@ use crate::{Progress, pids};
 use arguments::Pushed;
 use counters::Counters;
 use fields::{event, process, track};
-use nvtxide_reader::{Event, Findings, Kind, Name, Process, Trace};
+use nvtxide_reader::{Event, Findings, Kind, Process, Trace};
 use packets::Packets;
 use std::fs::File;
 use std::io::Write;
@@ -78,11 +78,6 @@ struct Sequence<'a> {
     counters: Counters,
 }
 
-/// Such a range is announced after its children, so it cannot share their track.
-fn lacks_beginning(range: &Event<'_>) -> bool {
-    range.cut && range.name.as_str() == Name::UNKNOWN
-}
-
 #[inline(always)]
 fn open(packets: &mut Packets, kind: u64, track: u64, event: &Event<'_>) {
     let name = packets.name_id(event.name.as_str());
@@ -97,10 +92,11 @@ impl Batcher for Sequence<'_> {
 
     /// Where times are equal Perfetto goes by the order in the file, so a parent must come first.
     fn begin(&mut self, range: &Event<'_>) {
-        if !lacks_beginning(range) {
-            let tracks = self.tracks.of(range, &mut self.packets, self.shared);
+        let tracks = self.tracks.of(range, &mut self.packets, self.shared);
+        // A range that is cut from the first comes after its children, and cannot share their track.
+        tracks.pushed.push((!range.cut).then(|| Pushed::new(range)));
+        if !range.cut {
             let track = tracks.nested(range, &mut self.packets, self.shared);
-            tracks.pushed.push(Pushed::new(range));
             open(&mut self.packets, event::TYPE_BEGIN, track, range);
         }
     }
@@ -111,14 +107,13 @@ impl Batcher for Sequence<'_> {
             return counters.add(packets, event);
         }
         let tracks = tracks.of(event, packets, shared);
-        let (track, pushed) = match event.kind {
-            Kind::PushPop if !lacks_beginning(event) => {
-                (tracks.nested(event, packets, shared), tracks.pushed.pop())
-            }
+        let pushed = if event.kind == Kind::PushPop { tracks.pushed.pop().flatten() } else { None };
+        let track = match event.kind {
+            Kind::PushPop if pushed.is_some() => tracks.nested(event, packets, shared),
             Kind::PushPop | Kind::StartEnd => {
                 let lane = tracks.lane(event, packets, shared);
                 open(packets, event::TYPE_BEGIN, lane, event);
-                (lane, None)
+                lane
             }
             Kind::Mark | Kind::Counter => {
                 let track = tracks.nested(event, packets, shared);

@@ -16,8 +16,8 @@ pub struct Tracks {
     thread: u64,
     /// For pushed ranges and marks. The default domain's is the thread's own.
     nested: Option<u64>,
-    /// The open ranges.
-    pub pushed: Vec<Pushed>,
+    /// The open ranges; `None` for one whose beginning was not recorded.
+    pub pushed: Vec<Option<Pushed>>,
     /// For ranges that may overlap: when each lane is free, and its id. The UI shows lanes of one
     /// name as one track.
     lanes: BTreeSet<(u64, u64)>,

@@ -81,6 +81,14 @@ fn a_stored_trace_reads_as_it_exports() {
 }
 
 #[test]
+fn long_names_are_read_in_bounded_memory() {
+    let out = scratch();
+    let mut limited = command("sh");
+    limited.args(["-c", "ulimit -d 200000; exec \"$0\" long"]).arg(&*READER);
+    assert_eq!(limited.env("NVTXIDE_OUTPUT", out.path()).quietly(), "400\n");
+}
+
+#[test]
 fn errors_are_exceptions_that_name_the_cause() {
     let out = scratch();
     let failure = |args: &[&Path]| {

@@ -7,4 +7,5 @@ mod fanout;
 mod html;
 mod outputs;
 mod packaging;
+mod reader;
 mod recorder;

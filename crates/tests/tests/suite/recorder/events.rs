@@ -34,6 +34,10 @@ fn every_way_in_gives_the_same_trace() {
         if nvtx.library().is_none() {
             run.env("NVTX_INJECTION64_PATH", prefix("lib/libnvtxide.so"));
         }
+        if nvtx == Nvtx::HeaderOnly {
+            // As in a host that has used up its static TLS.
+            run.env("GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=0");
+        }
         run.arg("varied").env("NVTXIDE_OUTPUT", folder.path()).quietly();
         let seen = Seen::of(&folder);
         assert_lines(&seen, &VARIED);

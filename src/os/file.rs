@@ -1,11 +1,13 @@
 //! A file that stays ours while the host closes descriptors, reuses their numbers and moves about.
 
+use super::memory;
 use std::ffi::{CString, OsStr};
 use std::fs::File;
 use std::io::{self, ErrorKind, IoSlice};
 use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
+use std::ptr::NonNull;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 /// Above the numbers that a host is handed first, and within the kernel's initial table: growing
@@ -32,7 +34,7 @@ impl GuardedFile {
     }
 
     /// A descriptor that has just been seen to be this file's. `NotFound` if the file is gone.
-    pub fn descriptor(&self) -> io::Result<RawFd> {
+    fn descriptor(&self) -> io::Result<RawFd> {
         let known = self.descriptor.load(Relaxed);
         match identify(known) {
             Some((identity, true)) if identity == self.identity => return Ok(known),
@@ -47,7 +49,7 @@ impl GuardedFile {
             return Err(io::Error::last_os_error());
         }
         let opened = move_high(opened);
-        let result = if identify(opened).is_none_or(|(identity, _)| identity != self.identity) {
+        let result = if !self.is_at(opened) {
             Err(ErrorKind::NotFound.into())
         } else {
             match self.descriptor.compare_exchange(known, opened, Relaxed, Relaxed) {
@@ -62,7 +64,7 @@ impl GuardedFile {
     /// For a forked child, which must not hold its parent's file open.
     pub fn close(&self) {
         let known = self.descriptor.swap(-1, Relaxed);
-        if identify(known).is_some_and(|(identity, _)| identity == self.identity) {
+        if self.is_at(known) {
             close(known);
         }
     }
@@ -77,8 +79,12 @@ impl GuardedFile {
             // SAFETY: `IoSlice` is laid out as `iovec`.
             match unsafe { libc::pwritev(fd, vectors, parts.len() as _, offset as _) } {
                 0 => return Err(ErrorKind::WriteZero.into()),
-                ..0 if io::Error::last_os_error().kind() == ErrorKind::Interrupted => {}
-                ..0 => return Err(io::Error::last_os_error()),
+                ..0 => {
+                    let error = io::Error::last_os_error();
+                    if error.kind() != ErrorKind::Interrupted && self.is_at(fd) {
+                        return Err(error);
+                    }
+                }
                 written => {
                     offset += written as u64;
                     IoSlice::advance_slices(&mut parts, written as usize);
@@ -86,6 +92,25 @@ impl GuardedFile {
             }
         }
         Ok(())
+    }
+
+    /// A writable shared mapping. Nothing can be stored into another file through it, even if the
+    /// host replaces the descriptor meanwhile.
+    pub fn map(&self, offset: u64, length: usize) -> io::Result<NonNull<u8>> {
+        loop {
+            let fd = self.descriptor()?;
+            let mapped = memory::map_file(fd, offset, length, true);
+            let result = mapped.ok_or_else(io::Error::last_os_error);
+            if self.is_at(fd) {
+                return result;
+            }
+            // SAFETY: it has just been mapped.
+            mapped.into_iter().for_each(|start| unsafe { memory::unmap(start, length) });
+        }
+    }
+
+    fn is_at(&self, fd: RawFd) -> bool {
+        identify(fd).is_some_and(|(identity, _)| identity == self.identity)
     }
 
     /// The free and the total bytes of the file system, if it tells.
@@ -109,7 +134,7 @@ pub fn size_limit() -> u64 {
 }
 
 /// The device and inode, and whether the file still has a name.
-fn identify(fd: RawFd) -> Option<((u64, u64), bool)> {
+pub(super) fn identify(fd: RawFd) -> Option<((u64, u64), bool)> {
     // SAFETY: `stat` is plain numbers, and valid for writing.
     unsafe {
         let mut status: libc::stat = std::mem::zeroed();

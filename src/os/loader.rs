@@ -65,18 +65,26 @@ pub fn pin(address: usize) {
     }
 }
 
-// Stable Rust has no weak references. These are NULL unless the program defines the symbols.
-std::arch::global_asm!(
-    ".weak InitializeInjectionNvtx2_fnptr",
-    ".weak InitializeInjectionNvtxExtension_fnptr",
-    ".pushsection .data.rel.ro.nvtxide_static_tool, \"aw\"",
-    ".balign 8",
-    ".globl nvtxide_static_tool",
-    ".hidden nvtxide_static_tool",
-    "nvtxide_static_tool:",
-    ".8byte InitializeInjectionNvtx2_fnptr",
-    ".8byte InitializeInjectionNvtxExtension_fnptr",
-    ".popsection",
+/// Defines the array `$name`, with the address of each symbol or NULL if the process lacks it.
+/// Stable Rust has no weak references.
+macro_rules! weak_references {
+    ($name:ident = $($symbol:literal),*) => {
+        std::arch::global_asm!(
+            concat!(".pushsection .data.rel.ro.", stringify!($name), ", \"aw\""),
+            ".balign 8",
+            concat!(".globl ", stringify!($name)),
+            concat!(".hidden ", stringify!($name)),
+            concat!(stringify!($name), ":"),
+            $(concat!(".weak ", $symbol), concat!(".8byte ", $symbol),)*
+            ".popsection",
+        );
+    };
+}
+pub(super) use weak_references;
+
+weak_references!(
+    nvtxide_static_tool = "InitializeInjectionNvtx2_fnptr",
+    "InitializeInjectionNvtxExtension_fnptr"
 );
 
 /// The values of `InitializeInjectionNvtx2_fnptr` and `InitializeInjectionNvtxExtension_fnptr`.

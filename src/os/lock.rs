@@ -1,39 +1,15 @@
-//! A lock for rare, short work inside a host that may fork or take a signal at any moment.
+//! A lock for rare, short work inside a host that may take a signal at any moment.
 
+use super::{HeldSignals, race_checker, thread};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
-/// Holds its owner, so that a signal handler can tell that waiting would never end. All zeros is
+/// Holds its owner, so that a call from within can tell that waiting would never end. All zeros is
 /// an open lock.
 pub struct OwnerLock(AtomicUsize);
 
 impl OwnerLock {
     pub const fn new() -> Self {
         Self(AtomicUsize::new(0))
-    }
-
-    /// Returns false if this thread holds the lock already.
-    pub fn acquire(&self) -> bool {
-        // SAFETY: pthread_self has no preconditions.
-        let me = unsafe { libc::pthread_self() } as usize;
-        let mut spins = 0;
-        while let Err(owner) = self.0.compare_exchange(0, me, Ordering::Acquire, Ordering::Relaxed)
-        {
-            if owner == me {
-                return false;
-            } else if spins < 200 {
-                spins += 1;
-                std::hint::spin_loop();
-            } else {
-                let _errno = super::KeepErrno::new();
-                super::thread::nap(Duration::from_micros(20));
-            }
-        }
-        true
-    }
-
-    pub fn release(&self) {
-        self.0.store(0, Ordering::Release);
     }
 
     /// Runs `work` under the lock, unless this thread holds it already.
@@ -44,9 +20,30 @@ impl OwnerLock {
                 self.0.release();
             }
         }
+        let _held = HeldSignals::new();
         self.acquire().then(|| {
             let _release = Release(self);
             work()
         })
+    }
+
+    /// Also for a forked child, which lacks the thread that held the lock.
+    pub fn release(&self) {
+        race_checker::released(self);
+        self.0.store(0, Ordering::Release);
+    }
+
+    fn acquire(&self) -> bool {
+        let me = thread::handle();
+        let mut tries = 0;
+        while let Err(owner) = self.0.compare_exchange(0, me, Ordering::Acquire, Ordering::Relaxed)
+        {
+            if owner == me {
+                return false;
+            }
+            thread::back_off(&mut tries);
+        }
+        race_checker::acquired(self);
+        true
     }
 }

@@ -1,6 +1,15 @@
 //! Lines on the host's stderr.
 
+use super::{file, signals};
+use libc::STDERR_FILENO;
 use std::fmt::Display;
+use std::io::{Cursor, Write};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+const MAX_LINE: usize = 1024;
+
+/// A hash of the file that stderr was at [`note_stderr`], or 0.
+static NOTED_STDERR: AtomicU64 = AtomicU64::new(0);
 
 /// Says something if `NVTXIDE_LOG` asks for it.
 pub fn log(message: impl Display) {
@@ -9,9 +18,29 @@ pub fn log(message: impl Display) {
     }
 }
 
-/// Says something in any case. One raw write takes no lock and is no cancellation point.
+/// Says something in any case, in one write and with no allocation.
 pub fn warn(message: impl Display) {
-    let line = format!("nvtxide: {message}\n");
-    // SAFETY: the buffer is valid for its length.
-    unsafe { libc::syscall(libc::SYS_write, libc::STDERR_FILENO, line.as_ptr(), line.len()) };
+    write_line(&message);
+}
+
+/// From now on nothing is said once the host has put another file in stderr's place.
+pub fn note_stderr() {
+    NOTED_STDERR.store(stderr_file(), Relaxed);
+}
+
+#[inline(never)]
+fn write_line(message: &dyn Display) {
+    let _errno = super::KeepErrno::new();
+    if [0, stderr_file()].contains(&NOTED_STDERR.load(Relaxed)) {
+        let mut line = [b'\n'; MAX_LINE];
+        let mut text = Cursor::new(&mut line[..MAX_LINE - 1]);
+        let _ = write!(text, "nvtxide: {message}");
+        let end = text.position() as usize;
+        signals::write_harmlessly(STDERR_FILENO, &line[..=end]);
+    }
+}
+
+fn stderr_file() -> u64 {
+    let (device, inode) = file::identify(STDERR_FILENO).unwrap_or_default().0;
+    nvtxide_format::hash(&inode.to_ne_bytes(), device) | 1
 }

@@ -4,6 +4,7 @@
 use std::ops::{Deref, DerefMut};
 use std::os::fd::RawFd;
 use std::ptr::{NonNull, null_mut};
+use std::sync::atomic::{Ordering::SeqCst, compiler_fence};
 
 fn map(length: usize, protection: i32, flags: i32, fd: RawFd, offset: u64) -> Option<NonNull<u8>> {
     // SAFETY: a new mapping at an address of the kernel's choice touches nothing that exists.
@@ -35,17 +36,21 @@ pub struct OwnPages<T>(pub T);
 
 impl<T> OwnPages<T> {
     /// Asks that a child get zeros here, even from a fork that runs no `pthread_atfork` handler.
+    /// Returns whether it will.
     ///
     /// # Safety
     /// All zeros is a valid `T`.
-    pub unsafe fn wipe_on_fork(&'static self) {
+    pub unsafe fn wipe_on_fork(&'static self) -> bool {
         let start = std::ptr::from_ref(self).cast_mut().cast();
         // SAFETY: the pages hold only `self`.
-        unsafe { libc::madvise(start, size_of::<Self>(), libc::MADV_WIPEONFORK) };
+        let is_taken = |advice| unsafe { libc::madvise(start, size_of::<Self>(), advice) } == 0;
+        // Some emulators accept any advice, and follow none.
+        !is_taken(-1) && is_taken(libc::MADV_WIPEONFORK)
     }
 }
 
-/// A vector that is never freed. All zeros is an empty one.
+/// A vector that is never freed. All zeros is an empty one. A child that is forked while another
+/// thread makes it grow finds the items that were there.
 pub struct PageVec<T: Copy> {
     start: Option<NonNull<T>>,
     length: usize,
@@ -63,6 +68,16 @@ impl<T: Copy> PageVec<T> {
         // SAFETY: there is room, and `items` cannot borrow from `self`.
         unsafe { end.copy_from_nonoverlapping(items.as_ptr(), items.len()) };
         self.length += items.len();
+        Some(())
+    }
+
+    /// Appends an item that a forked child sees whole, and after all that came before, or not at all.
+    pub fn publish(&mut self, item: T) -> Option<()> {
+        let end = self.reserve(1)?;
+        // SAFETY: there is room.
+        unsafe { end.write(item) };
+        compiler_fence(SeqCst);
+        self.length += 1;
         Some(())
     }
 
@@ -94,17 +109,15 @@ impl<T: Copy> PageVec<T> {
     fn grow(&mut self, more: usize) -> Option<()> {
         let _errno = super::KeepErrno::new();
         let capacity = self.length.checked_add(more)?.max(4096).checked_next_power_of_two()?;
-        let bytes = capacity.checked_mul(size_of::<T>())?;
-        let start = match self.start {
-            None => map_private(bytes)?,
-            Some(start) => {
-                let (old, old_bytes) = (start.as_ptr().cast(), self.capacity * size_of::<T>());
-                // SAFETY: the mapping is ours, and `&mut self` rules out references into it.
-                let new = unsafe { libc::mremap(old, old_bytes, bytes, libc::MREMAP_MAYMOVE) };
-                NonNull::new(new.cast()).filter(|_| new != libc::MAP_FAILED)?
-            }
-        };
-        (self.start, self.capacity) = (Some(start.cast()), capacity);
+        let start = map_private(capacity.checked_mul(size_of::<T>())?)?.cast::<T>();
+        // SAFETY: the new mapping is the larger one.
+        unsafe { start.as_ptr().copy_from_nonoverlapping(self.start(), self.length) };
+        compiler_fence(SeqCst);
+        let old = self.start.replace(start);
+        compiler_fence(SeqCst);
+        let old_bytes = std::mem::replace(&mut self.capacity, capacity) * size_of::<T>();
+        // SAFETY: the mapping is ours, and `&mut self` rules out references into it.
+        old.into_iter().for_each(|old| unsafe { unmap(old.cast(), old_bytes) });
         Some(())
     }
 

@@ -127,15 +127,16 @@ unsafe fn of_short_attributes(
     of_attributes(&unsafe { widen(attributes, (*attributes).size.into()) }, domain, scratch)
 }
 
-/// Copies a struct that may be smaller or larger than ours. Missing 64-bit words are zero.
+/// Copies a struct that may be smaller or larger than ours. Missing 64-bit words are zero. A size
+/// of 0 is one that the program did not fill in.
 ///
 /// # Safety
-/// `source` is valid for `size` bytes, and all zeros is a valid `T`.
+/// `source` is valid for `size` bytes, or is a `T` if that is 0, and all zeros is a valid `T`.
 pub unsafe fn widen<T>(source: *const T, size: usize) -> T {
     let mut copy = std::mem::MaybeUninit::<T>::zeroed();
     // SAFETY: the caller's promise.
     unsafe {
-        let length = size.min(size_of::<T>()) / 8 * 8;
+        let length = if size == 0 { size_of::<T>() } else { size.min(size_of::<T>()) / 8 * 8 };
         copy.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(source.cast(), length);
         copy.assume_init()
     }

@@ -1,7 +1,7 @@
 //! The process's trace file: its header, its slots, and the reasons to stop writing it.
 
 use super::config::Config;
-use crate::os::{self, OwnerLock, clock, file::GuardedFile, memory};
+use crate::os::{self, OwnerLock, clock, file::GuardedFile};
 use nvtxide_format::file::{
     FileHeader, HEADER_SIZE, MAGIC, SLOT_SIZE, Stop, VERSION, block_offset, padded,
 };
@@ -71,13 +71,11 @@ impl TraceFile {
             let _ = std::fs::remove_file(file.path());
             return Err(error);
         }
-        let Some(header) = memory::map_file(file.descriptor()?, 0, HEADER_SIZE, true) else {
-            let error = io::Error::last_os_error();
-            let stop = stop_word(mapping_failure(&error), &error).to_le_bytes();
+        let header = file.map(0, HEADER_SIZE).inspect_err(|error| {
+            let stop = stop_word(mapping_failure(error), error).to_le_bytes();
             let _ = file.write_at(offset_of!(FileHeader, stop) as u64, &mut [IoSlice::new(&stop)]);
             file.close();
-            return Err(error);
-        };
+        })?;
         let (slots, writes) = (AtomicU32::new(1), AtomicU32::new(0));
         Ok(Self { file, header: header.cast(), slots, max_slots, writes, reusable })
     }
@@ -129,11 +127,8 @@ impl TraceFile {
 
     /// Maps the whole of `slot`.
     pub fn map(&self, slot: u32) -> Result<NonNull<u8>, Stopped> {
-        let fd = self.file.descriptor().map_err(|error| self.write_failed(&error))?;
-        memory::map_file(fd, u64::from(slot) * SLOT_SIZE as u64, SLOT_SIZE, true).ok_or_else(|| {
-            let error = io::Error::last_os_error();
-            self.stop(mapping_failure(&error), &error)
-        })
+        let mapped = self.file.map(u64::from(slot) * SLOT_SIZE as u64, SLOT_SIZE);
+        mapped.map_err(|error| self.stop(mapping_failure(&error), &error))
     }
 
     pub fn count_stream(&self) {
@@ -230,7 +225,11 @@ fn zeros<'a>(length: usize) -> impl Iterator<Item = &'a [u8]> {
 }
 
 fn mapping_failure(error: &io::Error) -> Stop {
-    if error.kind() == ErrorKind::OutOfMemory { Stop::NoMemory } else { Stop::NoSharedMapping }
+    match error.kind() {
+        ErrorKind::OutOfMemory => Stop::NoMemory,
+        ErrorKind::NotFound => Stop::FileRemoved,
+        _ => Stop::NoSharedMapping,
+    }
 }
 
 fn stop_word(reason: Stop, error: &io::Error) -> u64 {

@@ -11,10 +11,12 @@ mod details;
 mod domain;
 mod events;
 mod file;
+mod known_names;
 mod lane;
 mod name_cache;
 mod open_ranges;
 mod payload;
+mod pool;
 mod process;
 mod registry;
 mod stream;
@@ -26,6 +28,8 @@ mod unkept;
 
 use crate::abi::{NvtxGetExportTableFunc_t, c_int, nvtxExtModuleInfo_t};
 use crate::os;
+
+pub use time_domains::note_provided_timestamp;
 
 pub fn is_requested() -> bool {
     os::setting(nvtxide_format::settings::OUTPUT).is_some()
@@ -43,14 +47,6 @@ pub unsafe extern "C" fn attach_core(get_export_table: NvtxGetExportTableFunc_t)
 pub unsafe extern "C" fn attach_extension(info: *mut nvtxExtModuleInfo_t) -> c_int {
     // SAFETY: the caller's promise.
     (process::start() && unsafe { calls::CALLBACKS.install_extension(info) }).into()
-}
-
-/// Tells the recorder that the program got another tool's answer to `nvtxTimestampGet`.
-pub fn note_provided_timestamp(given: i64, own: i64) {
-    process::with(|process| {
-        process.time_domains.note_provided(given, own);
-        Some(())
-    });
 }
 
 /// Keeps a panic from reaching the host.

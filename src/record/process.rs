@@ -1,4 +1,7 @@
 //! What all threads share, how it comes to be, and how a forked child makes it its own.
+//!
+//! No lock is held across a fork: the host's own fork handlers may wait for a thread that is
+//! calling NVTX. Instead, each change leaves the process usable wherever a fork cuts it off.
 
 use super::config::{Config, cannot_record};
 use super::control::Control;
@@ -11,9 +14,8 @@ use super::unkept::Unkept;
 use super::{contain, threads, timing};
 use crate::os::clock::{self, Reading};
 use crate::os::memory::{OwnPages, PageVec};
-use crate::os::{OwnerLock, Undisturbed};
+use crate::os::{self, OwnerLock, Undisturbed, allocator};
 use nvtxide_format::file::DEFINITIONS;
-use std::cell::UnsafeCell;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, Ordering};
 
 pub struct Process {
@@ -37,55 +39,46 @@ struct Unforked {
     version: AtomicU64,
     _rest_of_cache_line: [u64; 15],
     lock: OwnerLock,
-    locked_for_fork: AtomicBool,
 }
 
 static UNFORKED: OwnPages<Unforked> = OwnPages(Unforked {
     version: AtomicU64::new(0),
     _rest_of_cache_line: [0; 15],
     lock: OwnerLock::new(),
-    locked_for_fork: AtomicBool::new(false),
 });
 
-enum State {
-    Unstarted,
-    Failed,
-    Started(&'static mut Process),
-}
-
-struct Locked(UnsafeCell<State>);
-// SAFETY: it is used only under the lock.
-unsafe impl Sync for Locked {}
-
-static STATE: Locked = Locked(UnsafeCell::new(State::Unstarted));
+/// Used only under the lock.
+static PROCESS: AtomicPtr<Process> = AtomicPtr::new(std::ptr::null_mut());
 static FILE: AtomicPtr<TraceFile> = AtomicPtr::new(std::ptr::null_mut());
 
 /// Starts recording, once. Returns whether this process records.
 pub fn start() -> bool {
     static WATCHES_FORKS: AtomicBool = AtomicBool::new(false);
+    static HAS_TRIED: AtomicBool = AtomicBool::new(false);
     let _host = Undisturbed::new();
     // Before the lock is first taken, or a child could inherit it from a thread that it lacks.
-    if !WATCHES_FORKS.swap(true, Ordering::Relaxed) {
+    if !WATCHES_FORKS.load(Ordering::Acquire) {
         watch_forks();
+        WATCHES_FORKS.store(true, Ordering::Release);
     }
-    locked(|state| {
-        if let State::Unstarted = state {
-            *state = State::Failed;
-            if let Some(process) = Process::new() {
-                *state = State::Started(Box::leak(Box::new(process)));
-            }
+    let is_started = locked(|| {
+        if !HAS_TRIED.load(Ordering::Relaxed) && PROCESS.load(Ordering::Relaxed).is_null() {
+            let process = allocator::avoiding_malloc(|| Process::new().map(Box::new));
+            PROCESS.store(process.map_or(std::ptr::null_mut(), Box::into_raw), Ordering::Release);
+            HAS_TRIED.store(true, Ordering::Release);
         }
-        matches!(state, State::Started(_))
-    })
-    .unwrap_or(false)
+        !PROCESS.load(Ordering::Relaxed).is_null()
+    });
+    is_started.unwrap_or(false)
 }
 
 /// Runs `work` under the process's lock. `work` gives `None` for want of memory.
 pub fn with<T>(work: impl FnOnce(&mut Process) -> Option<T>) -> Option<T> {
-    let result = locked(|state| {
-        let State::Started(process) = state else { return None };
+    let result = locked(|| {
+        // SAFETY: the pointer is null or leaked. The lock is held, and is not re-entered.
+        let process = unsafe { PROCESS.load(Ordering::Relaxed).as_mut() }?;
         if version() >> 32 == 0 {
-            process.open_file();
+            allocator::avoiding_malloc(|| process.open_file());
         }
         work(process)
     });
@@ -117,6 +110,7 @@ pub fn file() -> Option<&'static TraceFile> {
 
 impl Process {
     fn new() -> Option<Self> {
+        os::note_stderr();
         clock::choose();
         let origin = timing::read_ticks();
         let time_domains = TimeDomains::new();
@@ -144,49 +138,40 @@ impl Process {
         let _host = Undisturbed::new();
         self.registry.stream.close();
         // SAFETY: the pointer is null or leaked.
-        if let Some(parents) = unsafe { FILE.swap(std::ptr::null_mut(), Ordering::AcqRel).as_ref() }
-        {
-            parents.disown();
-        }
+        let parents = unsafe { FILE.swap(std::ptr::null_mut(), Ordering::AcqRel).as_ref() };
+        parents.into_iter().for_each(TraceFile::disown);
         self.generation += 1;
         UNFORKED.0.version.store(u64::from(self.generation) << 32, Ordering::Release);
         match TraceFile::create(self.config, self.next_stream) {
-            Err(error) => cannot_record(&self.config.folder, &error),
+            Err(error) => {
+                parents.into_iter().for_each(|file| Unkept::ForkedChild.count_in(file));
+                cannot_record(&self.config.folder, &error);
+            }
             Ok(file) => {
                 let file: &TraceFile = Box::leak(Box::new(file));
                 FILE.store(std::ptr::from_ref(file).cast_mut(), Ordering::Release);
                 self.registry.stream = Stream::open(file, DEFINITIONS).unwrap_or(Stream::CLOSED);
-                self.registry.replay();
             }
         }
+        self.registry.replay();
         self.control.begin_epoch();
     }
 }
 
-fn locked<T>(work: impl FnOnce(&mut State) -> T) -> Option<T> {
-    // SAFETY: the lock is held, and is not re-entered.
-    contain(|| UNFORKED.0.lock.hold(|| work(unsafe { &mut *STATE.0.get() })))?
+fn locked<T>(work: impl FnOnce() -> T) -> Option<T> {
+    contain(|| UNFORKED.0.lock.hold(work))?
 }
 
-/// The lock is held across a fork, so that the child finds no change half made.
+/// A handler is the last resort: it misses bare forks, and adding one waits for a fork to end.
 fn watch_forks() {
-    extern "C" fn before() {
-        if UNFORKED.0.lock.acquire() {
-            UNFORKED.0.locked_for_fork.store(true, Ordering::Relaxed);
-        }
-    }
-    extern "C" fn in_parent() {
-        if UNFORKED.0.locked_for_fork.swap(false, Ordering::Relaxed) {
-            UNFORKED.0.lock.release();
-        }
-    }
     extern "C" fn in_child() {
         UNFORKED.0.version.store(0, Ordering::Relaxed);
-        in_parent();
+        UNFORKED.0.lock.release();
     }
-    // SAFETY: the handlers stay loaded, and zeros are a valid `Unforked`.
+    // SAFETY: the handler stays loaded, and zeros are a valid `Unforked`.
     unsafe {
-        UNFORKED.wipe_on_fork();
-        libc::pthread_atfork(Some(before), Some(in_parent), Some(in_child));
+        if !UNFORKED.wipe_on_fork() {
+            libc::pthread_atfork(None, None, Some(in_child));
+        }
     }
 }

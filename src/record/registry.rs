@@ -1,4 +1,7 @@
 //! The definitions of a process: each is numbered and written once, and kept for forked children.
+//!
+//! A fork may cut any change off. So a number is used up before it is written, a definition counts
+//! once its end is listed, and the child builds its table anew.
 #![forbid(unsafe_code)]
 
 use super::domain::Domain;
@@ -30,10 +33,8 @@ impl Registry {
         if let Some(id) = self.find(&string) {
             return Some(id as u32);
         }
-        let id = self.strings.checked_add(1)?;
-        self.keep(Definition { id: id.into(), ..string })?;
-        self.strings = id;
-        Some(id)
+        self.strings = self.strings.checked_add(1)?;
+        self.keep(Definition { id: self.strings.into(), ..string }).map(|()| self.strings)
     }
 
     pub fn domain(&mut self, name: &[u8], settings: &Settings) -> Option<Domain> {
@@ -51,10 +52,9 @@ impl Registry {
         if domain == Domain::OVERFLOW {
             definition.text = b"(further domains)";
         }
-        self.keep(Definition { id: domain.0.into(), ..definition })?;
         domain.exclude(!settings.records_domain(Some(definition.text)));
         Domain::add();
-        Some(domain)
+        self.keep(Definition { id: domain.0.into(), ..definition }).map(|()| domain)
     }
 
     /// Writes a name that holds in forked children too.
@@ -80,6 +80,7 @@ impl Registry {
             let _ = self.stream.put_blob(Blob::Definition, 0, &self.journal[start..end]);
             start = end;
         }
+        self.relist();
     }
 
     /// Returns where it starts in the journal.
@@ -94,18 +95,25 @@ impl Registry {
     }
 
     fn keep(&mut self, definition: Definition<'_>) -> Option<()> {
-        let mut unlisted = self.ends.len();
-        if 2 * (unlisted + 1) > self.table.len() {
+        if 2 * (self.ends.len() + 1) > self.table.len() {
             self.table.extend_with(self.table.len().max(256), |_| 0)?;
-            self.table.fill(0);
-            unlisted = 0;
+            self.relist();
         }
-        let kept = self.append(definition).and_then(|_| self.ends.extend(&[self.journal.len()]));
-        for number in unlisted..self.ends.len() {
-            let place = self.place(&self.get(number)?);
+        self.append(definition)?;
+        self.ends.publish(self.journal.len())?;
+        self.list(self.ends.len() - 1);
+        Some(())
+    }
+
+    fn relist(&mut self) {
+        self.table.fill(0);
+        (0..self.ends.len()).for_each(|number| self.list(number));
+    }
+
+    fn list(&mut self, number: usize) {
+        if let Some(place) = self.get(number).map(|definition| self.place(&definition)) {
             self.table[place] = number as u32 + 1;
         }
-        kept
     }
 
     /// The id of an equal definition.

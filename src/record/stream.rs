@@ -5,7 +5,7 @@ use crate::os::{Undisturbed, clock, memory};
 use nvtxide_format::file::{BlockHeader, DEFINITIONS, SLOT_SIZE, block_offset};
 use nvtxide_format::record::{Blob, MAX_RECORD};
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicU64, Ordering, fence};
+use std::sync::atomic::{AtomicU64, Ordering, compiler_fence, fence};
 
 /// What [`Stream::has_room`] promises: enough for an event and the clock before it.
 const ROOM: usize = 2 * MAX_RECORD;
@@ -55,16 +55,14 @@ impl Stream {
 
     /// Lets go of the block without touching it: after a fork it is the parent's.
     pub fn close(&mut self) {
-        if let Some(block) = NonNull::new(self.block) {
+        let Self { block, slot, .. } = std::mem::replace(self, Self::CLOSED);
+        // A child that is forked now must not unmap it again.
+        compiler_fence(Ordering::SeqCst);
+        if let Some(block) = NonNull::new(block) {
+            let offset = block_offset(slot) as usize % SLOT_SIZE;
             // SAFETY: the inverse of `open`.
-            unsafe {
-                memory::unmap(
-                    block.cast().sub(block_offset(self.slot) as usize % SLOT_SIZE),
-                    SLOT_SIZE,
-                )
-            };
+            unsafe { memory::unmap(block.cast().sub(offset), SLOT_SIZE) };
         }
-        *self = Self::CLOSED;
     }
 
     /// Refuses all further records.

@@ -3,15 +3,16 @@
 
 use super::contain;
 use super::lane::Lane;
+use super::pool::Pool;
 use super::process;
 use super::unkept::Unkept;
-use crate::os::{self, KeepErrno, memory};
+use crate::os::{self, KeepErrno};
 use nvtxide_format::file::Stop;
 use nvtxide_format::record::Note;
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr::null_mut;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, compiler_fence};
 
 /// How many calls of one thread may be interrupted, by signals or timer sources, at once.
@@ -22,11 +23,8 @@ const MAX_NESTING: usize = 8;
 struct Seat {
     /// Set during a call, so that a signal handler's call takes `nested` instead.
     is_busy: AtomicBool,
-    is_taken: AtomicBool,
     exit_delays: u8,
     nested: AtomicPtr<Seat>,
-    /// The list of all seats, which only grows.
-    next: *mut Seat,
     lane: Lane,
 }
 
@@ -35,7 +33,7 @@ thread_local! {
     static OWNER: Cell<u32> = const { Cell::new(0) };
 }
 
-static SEATS: AtomicPtr<Seat> = AtomicPtr::new(null_mut());
+static SEATS: Pool<Seat> = Pool::new();
 static EXIT_KEY: AtomicU32 = AtomicU32::new(u32::MAX);
 
 /// Runs `work` on the calling thread's lane, unless `shortcut` gives the result. A shortcut is for
@@ -102,8 +100,7 @@ pub fn owner() -> u32 {
 }
 
 pub fn pthread_id() -> u32 {
-    // SAFETY: pthread_self has no preconditions.
-    unsafe { libc::pthread_self() as u32 }
+    os::thread::handle() as u32
 }
 
 /// Introduces the calling thread to a stream.
@@ -137,7 +134,7 @@ fn idle_seat() -> Option<*mut Seat> {
                 let seat = take_seat()?;
                 if (*link).compare_exchange(null_mut(), seat, Relaxed, Relaxed).is_err() {
                     // A signal handler has been here in the meantime.
-                    (*seat).is_taken.store(false, Release);
+                    Pool::give_back(seat);
                 } else if nesting == 0 {
                     libc::pthread_setspecific(EXIT_KEY.load(Relaxed), seat.cast());
                 }
@@ -154,29 +151,12 @@ fn idle_seat() -> Option<*mut Seat> {
 }
 
 fn take_seat() -> Option<*mut Seat> {
-    let mut seat = SEATS.load(Acquire);
-    // SAFETY: seats are never freed, `next` is fixed once a seat is listed, and `is_taken` grants
-    // the rest.
-    unsafe {
-        while !seat.is_null() {
-            if !(*seat).is_taken.load(Relaxed) && !(*seat).is_taken.swap(true, Acquire) {
-                return Some(seat);
-            }
-            seat = (*seat).next;
-        }
-        let Some(seat) = memory::map_private(size_of::<Seat>()) else {
-            process::file()?.stop(Stop::NoMemory, &std::io::Error::last_os_error());
-            return None;
-        };
-        let seat = seat.cast::<Seat>().as_ptr();
-        (*seat).is_taken.store(true, Relaxed);
-        Lane::prepare(&raw mut (*seat).lane);
-        let _ = SEATS.fetch_update(Release, Relaxed, |first| {
-            (*seat).next = first;
-            Some(seat)
-        });
-        Some(seat)
+    // SAFETY: a new seat is zeroed.
+    let seat = SEATS.take(|seat| unsafe { Lane::prepare(&raw mut (*seat).lane) });
+    if seat.is_none() {
+        process::file()?.stop(Stop::NoMemory, &std::io::Error::last_os_error());
     }
+    seat
 }
 
 unsafe extern "C" fn leave(seat: *mut c_void) {
@@ -197,7 +177,7 @@ unsafe extern "C" fn leave(seat: *mut c_void) {
             if !(*seat).is_busy.load(Relaxed) {
                 (*seat).exit_delays = 0;
                 (*seat).lane.vacate();
-                (*seat).is_taken.store(false, Release);
+                Pool::give_back(seat);
             }
             seat = nested;
         }

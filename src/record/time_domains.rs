@@ -5,9 +5,14 @@ use super::process;
 use crate::abi::*;
 use crate::os::clock::{self, Reading};
 use crate::os::memory::PageVec;
+use crate::os::{Undisturbed, loader, with_default_float};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// How many time domains a conversion may pass through.
 const MAX_CHAIN: usize = 8;
+
+/// Whether the program gets another tool's answers to `nvtxTimestampGet`.
+static IS_PROVIDED_BY_OTHER: AtomicBool = AtomicBool::new(false);
 
 /// A function of the program that reads a clock.
 #[derive(Clone, Copy)]
@@ -27,10 +32,16 @@ pub struct Line {
 impl Line {
     const SAME: Self = Self { from: 0, to: 0, slope: 1.0 };
 
+    fn through(reading: Reading, slope: f64) -> Self {
+        Self { from: reading.other, to: reading.monotonic_ns, slope }
+    }
+
     pub fn at(&self, time: i64) -> i64 {
         let distance = time.wrapping_sub(self.from);
-        let scaled =
-            if self.slope == 1.0 { distance } else { (distance as f64 * self.slope) as i64 };
+        let scaled = match self.slope.to_bits() == Self::SAME.slope.to_bits() {
+            true => distance,
+            false => with_default_float(|| (distance as f64 * self.slope) as i64),
+        };
         self.to.wrapping_add(scaled)
     }
 }
@@ -68,8 +79,7 @@ impl TimeDomains {
         }
     }
 
-    /// Notes that `nvtxTimestampGet` gave the program `given`, where we answered `own`.
-    pub fn note_provided(&mut self, given: i64, own: i64) {
+    fn note_provided(&mut self, given: i64, own: i64) {
         let first = *self.first_provided.get_or_insert((given, own));
         let slope = own.wrapping_sub(first.1) as f64 / given.wrapping_sub(first.0) as f64;
         self.provided =
@@ -124,7 +134,7 @@ impl TimeDomains {
     fn entry(&mut self, domain: Domain, clock: u64) -> Option<&mut Known> {
         let key = (domain.0, clock);
         if self.get(domain, clock).is_none() {
-            self.known.extend(&[Known { key, ..Known::default() }])?;
+            self.known.publish(Known { key, ..Known::default() })?;
         }
         self.known.iter_mut().find(|known| known.key == key)
     }
@@ -149,63 +159,90 @@ impl TimeDomains {
     }
 
     fn built_in(&self, timestamp_type: u64) -> Option<Line> {
-        let through =
-            |reading: Reading, slope| Line { from: reading.other, to: reading.monotonic_ns, slope };
-        let system = |id| through(Reading::of(|| clock::now_ns(id)), 1.0);
-        Some(match timestamp_type {
-            NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED => self.provided,
-            NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC
-            | NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC_COARSE
-            | NVTX_TIMESTAMP_TYPE_CPP_STEADY_CLOCK => Line::SAME,
-            NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_REALTIME
-            | NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_REALTIME_COARSE
-            | NVTX_TIMESTAMP_TYPE_C_TIMESPEC_GET
-            | NVTX_TIMESTAMP_TYPE_CPP_SYSTEM_CLOCK => system(libc::CLOCK_REALTIME),
-            NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC_RAW => {
-                system(libc::CLOCK_MONOTONIC_RAW)
-            }
-            NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_BOOTTIME => system(libc::CLOCK_BOOTTIME),
+        match timestamp_type {
+            NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED => Some(self.provided),
             NVTX_TIMESTAMP_TYPE_CPU_TSC => {
                 let (now, origin) = (read_counter(), self.counter_origin);
                 let ticks = now.other.wrapping_sub(origin.other);
-                through(now, (now.monotonic_ns - origin.monotonic_ns) as f64 / ticks as f64)
+                let slope = (now.monotonic_ns - origin.monotonic_ns) as f64 / ticks as f64;
+                Some(Line::through(now, slope))
             }
-            _ => return None,
-        })
+            _ => system_clock(timestamp_type),
+        }
     }
+}
+
+fn system_clock(timestamp_type: u64) -> Option<Line> {
+    let id = match timestamp_type {
+        NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC
+        | NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC_COARSE
+        | NVTX_TIMESTAMP_TYPE_CPP_STEADY_CLOCK => return Some(Line::SAME),
+        NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_REALTIME
+        | NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_REALTIME_COARSE
+        | NVTX_TIMESTAMP_TYPE_C_TIMESPEC_GET
+        | NVTX_TIMESTAMP_TYPE_CPP_SYSTEM_CLOCK => libc::CLOCK_REALTIME,
+        NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC_RAW => libc::CLOCK_MONOTONIC_RAW,
+        NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_BOOTTIME => libc::CLOCK_BOOTTIME,
+        _ => return None,
+    };
+    Some(Line::through(Reading::of(|| clock::now_ns(id)), 1.0))
 }
 
 fn read_counter() -> Reading {
     Reading::of(|| clock::counter() as i64)
 }
 
+/// Runs `work` on the process's time domains. `work` gives `None` for want of memory.
+pub fn with<T>(work: impl FnOnce(&mut TimeDomains) -> Option<T>) -> Option<T> {
+    process::with(|process| with_default_float(|| work(&mut process.time_domains)))
+}
+
+/// Notes that `nvtxTimestampGet` gave the program `given`, where the recorder answered `own`.
+pub fn note_provided_timestamp(given: i64, own: i64) {
+    IS_PROVIDED_BY_OTHER.store(true, Relaxed);
+    with(|clocks| Some(clocks.note_provided(given, own)));
+}
+
 pub fn set_source(domain: Domain, clock: u64, source: Option<Source>) {
-    process::with(|process| process.time_domains.entry(domain, clock).map(|it| it.source = source));
+    let _host = Undisturbed::new();
+    // The function may be a plugin's, and NVTX has no call that takes it back.
+    match source {
+        Some(Source::Plain(read)) => loader::pin(read as usize),
+        Some(Source::WithData(read, _)) => loader::pin(read as usize),
+        None => {}
+    }
+    with(|clocks| clocks.entry(domain, clock).map(|known| known.source = source));
     line_from(domain, clock);
 }
 
 /// How `clock` leads to the monotonic clock at present. Clock 0 is that of `nvtxTimestampGet`.
 pub fn line_from(domain: Domain, clock: u64) -> Option<Line> {
     if matches!(clock, NVTX_TIMESTAMP_TYPE_NONE | NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED) {
-        return process::with(|process| Some(process.time_domains.provided));
+        return match IS_PROVIDED_BY_OTHER.load(Relaxed) {
+            true => with(|clocks| Some(clocks.provided)),
+            false => Some(Line::SAME),
+        };
     }
-    let source =
-        process::with(|it| Some(it.time_domains.get(domain, clock).and_then(|it| it.source)))?;
+    if let Some(line) = system_clock(clock) {
+        return Some(line);
+    }
+    let (source, line) = with(|clocks| {
+        let source = clocks.get(domain, clock).and_then(|known| known.source);
+        Some((source, clocks.line(domain, clock, MAX_CHAIN)))
+    })?;
+    let Some(source) = source else { return line };
     // Outside the lock, since the program's function may call NVTX.
-    let reading = source.map(|source| {
-        // SAFETY: the program gave the function for this purpose.
-        Reading::of(|| unsafe {
-            match source {
-                Source::Plain(read) => read(),
-                Source::WithData(read, data) => read(data),
-            }
-        })
-    });
-    process::with(|process| {
-        if let Some(Reading { other, monotonic_ns }) = reading {
-            let clocks = [clock, NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC];
-            process.time_domains.relate(domain, clocks, [other, monotonic_ns], None)?;
+    let _host = Undisturbed::new();
+    // SAFETY: the program gave the function for this purpose.
+    let Reading { other, monotonic_ns } = Reading::of(|| unsafe {
+        match source {
+            Source::Plain(read) => read(),
+            Source::WithData(read, data) => read(data),
         }
-        Some(process.time_domains.line(domain, clock, MAX_CHAIN))
+    });
+    with(|clocks| {
+        let pair = [clock, NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC];
+        clocks.relate(domain, pair, [other, monotonic_ns], None)?;
+        Some(clocks.line(domain, clock, MAX_CHAIN))
     })?
 }

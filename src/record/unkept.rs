@@ -1,6 +1,7 @@
 //! Counting what the recorder hears and does not keep.
 #![forbid(unsafe_code)]
 
+use super::file::TraceFile;
 use super::process;
 use crate::abi::{Function, Module};
 
@@ -18,13 +19,18 @@ pub enum Unkept {
     UnknownCounter,
     NoTimestamp,
     UnknownClock,
+    ForkedChild,
 }
 
 impl Unkept {
     #[cold]
     pub fn count(self) {
+        process::file().into_iter().for_each(|file| self.count_in(file));
+    }
+
+    pub fn count_in(self, file: &TraceFile) {
         let (index, what) = match self {
-            Self::Reentered => (0, "calls that interrupted a registration"),
+            Self::Reentered => (0, "calls made from within other calls"),
             Self::NoMemory => (1, "calls that found no memory"),
             Self::LongText => (2, "the ends of strings over 16 MiB"),
             Self::BadSchema => (3, "schemas and enums that are not valid"),
@@ -34,11 +40,10 @@ impl Unkept {
             Self::NoTimestamp => (7, "deferred events with no start time"),
             Self::UnknownClock => (8, "timestamps on an unknown clock (submission time used)"),
             Self::UnknownType => (9, "payload fields of a type that was not registered"),
+            Self::ForkedChild => (10, "forked processes that could not create their files"),
             Self::Call(call) if call.module() == Module::Mem => (12 + call.id(), call.name()),
             Self::Call(call) => (30 + call.id(), call.name()),
         };
-        if let Some(file) = process::file() {
-            file.count_unkept(index, what);
-        }
+        file.count_unkept(index, what);
     }
 }

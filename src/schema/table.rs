@@ -1,6 +1,7 @@
 //! A map from a domain and an id to something registered, which is read without a lock.
 
-use std::alloc::{Layout, alloc};
+use crate::os::allocator::Heap;
+use std::alloc::{GlobalAlloc, Layout};
 use std::sync::atomic::{AtomicPtr, Ordering};
 
 const BUCKETS: usize = 1024;
@@ -39,7 +40,8 @@ impl<T: PartialEq + Send + Sync> Table<T> {
         }
         // SAFETY: a node is not empty, and this one is ours until it is listed.
         unsafe {
-            let node = std::ptr::NonNull::new(alloc(Layout::new::<Node<T>>()))?.cast().as_ptr();
+            let node =
+                std::ptr::NonNull::new(Heap.alloc(Layout::new::<Node<T>>()))?.cast().as_ptr();
             std::ptr::write(node, Node { key: (domain, id), value, next: std::ptr::null_mut() });
             let _ = self.bucket(domain, id).fetch_update(
                 Ordering::AcqRel,

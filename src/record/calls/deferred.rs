@@ -7,7 +7,6 @@ use crate::record::details::{Details, Payloads};
 use crate::record::domain::Domain;
 use crate::record::lane::Lane;
 use crate::record::payload::{Encoded, Encoder, TYPES, Timestamp};
-use crate::record::process;
 use crate::record::threads::with_lane;
 use crate::record::time_domains::{self, Line, Source};
 use crate::record::unkept::Unkept;
@@ -27,8 +26,7 @@ pub unsafe extern "C-unwind" fn register_time_domain(
     // SAFETY: the attributes are the current call's.
     let Some(given) = (unsafe { given.as_ref() }) else { return NVTX_TIME_DOMAIN_ID_NONE };
     let id = chosen_or_new(given.timeDomainId);
-    let done =
-        process::with(|process| process.time_domains.register(Domain::of(domain), id, given));
+    let done = time_domains::with(|clocks| clocks.register(Domain::of(domain), id, given));
     done.map_or(NVTX_TIME_DOMAIN_ID_NONE, |()| id)
 }
 
@@ -85,7 +83,7 @@ pub extern "C-unwind" fn conversion_factor(
 }
 
 fn relate(domain: Handle, clocks: [u64; 2], times: [i64; 2], slope: Option<f64>) {
-    process::with(|process| process.time_domains.relate(Domain::of(domain), clocks, times, slope));
+    time_domains::with(|known| known.relate(Domain::of(domain), clocks, times, slope));
 }
 
 pub extern "C-unwind" fn submit(domain: Handle, list: *const nvtxPayloadData_t, count: size_t) {

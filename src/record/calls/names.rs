@@ -4,11 +4,14 @@ use crate::abi::*;
 use crate::os;
 use crate::record::details::widen;
 use crate::record::domain::Domain;
+use crate::record::known_names::KnownNames;
 use crate::record::process::{self, Process};
 use crate::record::registry::Registry;
 use crate::record::text::Text;
 use crate::record::threads;
 use nvtxide_format::definition::{Definition, Subject};
+use nvtxide_format::settings::Settings;
+use std::ffi::CStr;
 use std::ptr::{null_mut, without_provenance_mut};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -23,11 +26,33 @@ pub fn with_text<T>(
     })
 }
 
+/// The handle of a name. Only a new name, or a wide one, takes the process's lock.
+fn handle_of<const SLOTS: usize, const WORDS: usize>(
+    known: &KnownNames<SLOTS, WORDS>,
+    name: Text,
+    register: impl FnOnce(&mut Registry, &Settings, &[u8]) -> Option<u32>,
+) -> Option<u32> {
+    // SAFETY: the text is the current call's.
+    if let Text::Narrow(text) = name
+        && let Some(handle) = known.find(unsafe { CStr::from_ptr(text) }.to_bytes())
+    {
+        return Some(handle);
+    }
+    process::with(|Process { registry, scratch, config, .. }| {
+        // SAFETY: the text is the current call's.
+        let name = unsafe { name.bytes(scratch) };
+        known.find(name).or_else(|| {
+            register(registry, &config.settings, name).inspect(|&new| _ = known.insert(name, new))
+        })
+    })
+}
+
 /// The registered string with this text.
 pub fn string_of(text: impl Into<Text>) -> Option<u32> {
+    static KNOWN: KnownNames<{ 1 << 14 }, { 1 << 16 }> = KnownNames::new();
     match text.into() {
         Text::Registered(string) => Some(string),
-        text => with_text(text, Registry::string),
+        text => handle_of(&KNOWN, text, |registry, _, text| registry.string(text)),
     }
 }
 
@@ -40,13 +65,14 @@ pub extern "C-unwind" fn register_string(
 
 /// A NULL name gives the default domain.
 pub extern "C-unwind" fn create_domain(name: impl Into<Text>) -> nvtxDomainHandle_t {
-    let name = name.into();
-    let domain = process::with(|Process { registry, scratch, config, .. }| match name {
-        Text::None => Some(Domain::DEFAULT),
-        // SAFETY: the text is the current call's.
-        _ => registry.domain(unsafe { name.bytes(scratch) }, &config.settings),
-    });
-    domain.map_or(null_mut(), Domain::handle)
+    static KNOWN: KnownNames<{ 1 << 10 }, { 1 << 12 }> = KnownNames::new();
+    let number = match name.into() {
+        Text::None => None,
+        name => handle_of(&KNOWN, name, |registry, settings, name| {
+            Some(registry.domain(name, settings)?.0.into())
+        }),
+    };
+    number.map_or(Domain::DEFAULT, |number| Domain(number as u16)).handle()
 }
 
 /// A pause does not count: some clients ask only once.

@@ -1,0 +1,63 @@
+//! Large items that threads take and give back with no lock. None is ever freed.
+
+use crate::os::{memory, race_checker};
+use std::cell::UnsafeCell;
+use std::mem::offset_of;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr};
+
+#[repr(C)]
+struct Member<T> {
+    /// Fixed once the member is listed.
+    next: *mut Member<T>,
+    is_taken: AtomicBool,
+    item: CacheAligned<T>,
+}
+
+/// Others look at `is_taken` while the item is in use.
+#[repr(C, align(64))]
+struct CacheAligned<T>(UnsafeCell<T>);
+
+pub struct Pool<T>(AtomicPtr<Member<T>>);
+
+impl<T> Pool<T> {
+    pub const fn new() -> Self {
+        Self(AtomicPtr::new(std::ptr::null_mut()))
+    }
+
+    /// A free item, or else a new one: zeroed memory, passed to `prepare`. `None` for want of
+    /// memory.
+    pub fn take(&self, prepare: impl FnOnce(*mut T)) -> Option<*mut T> {
+        let mut member = self.0.load(Acquire);
+        // SAFETY: listed members are never freed, and a new one is ours alone until it is listed.
+        unsafe {
+            while !member.is_null() {
+                let is_taken = &(*member).is_taken;
+                if !is_taken.load(Relaxed) && !is_taken.swap(true, Acquire) {
+                    race_checker::acquired(is_taken);
+                    return Some((&raw mut (*member).item).cast());
+                }
+                member = (*member).next;
+            }
+            let member = memory::map_private(size_of::<Member<T>>())?.cast::<Member<T>>().as_ptr();
+            let item = (&raw mut (*member).item).cast();
+            (*member).is_taken.store(true, Relaxed);
+            prepare(item);
+            let _ = self.0.fetch_update(Release, Relaxed, |first| {
+                (*member).next = first;
+                Some(member)
+            });
+            Some(item)
+        }
+    }
+
+    /// # Safety
+    /// `item` came from [`Self::take`], and its taker is done with it.
+    pub unsafe fn give_back(item: *mut T) {
+        // SAFETY: the item lies in a member.
+        let is_taken =
+            unsafe { &(*item.byte_sub(offset_of!(Member<T>, item)).cast::<Member<T>>()).is_taken };
+        race_checker::released(is_taken);
+        is_taken.store(false, Release);
+    }
+}

@@ -7,6 +7,7 @@ mod damage;
 mod events;
 mod lives;
 mod payloads;
+mod robustness;
 
 use nvtxide_reader::{Event, Filter, Findings, Kind, Process, Thread, Trace, Value, Visitor};
 use nvtxide_tests::{Build, Nvtx, Run, command, prefix, scratch};
@@ -23,13 +24,22 @@ fn program(name: &'static str, nvtx: Nvtx) -> PathBuf {
     let key = format!("{name}-{nvtx:?}");
     let once = BUILT.lock().unwrap().entry(key.clone()).or_default().clone();
     let build = || {
-        let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("recorder-{key}"));
-        let _ = std::fs::remove_dir_all(&out);
-        std::fs::create_dir_all(&out).unwrap();
+        let out = fresh_folder(&key);
         let source = format!("tests-c/recorder/{name}.c");
-        Build::new(source, nvtx).args(["-O0", "-idirafter"]).arg(prefix("include")).program(out)
+        Build::new(source, nvtx)
+            .args(["-O0", "-rdynamic", "-lm", "-idirafter"])
+            .arg(prefix("include"))
+            .program(out)
     };
     once.get_or_init(build).clone()
+}
+
+/// A folder for what is built once, and serves many tests.
+fn fresh_folder(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("recorder-{name}"));
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(&folder).unwrap();
+    folder
 }
 
 /// A scenario of a program linked to our library, set to record into `folder`.

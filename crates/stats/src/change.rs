@@ -12,6 +12,9 @@ const TIME_SLICE_NS: f64 = 5e6;
 /// Far above the usual 2, because one comparison tests every name of a program.
 const STANDARD_ERRORS: f64 = 4.0;
 
+/// One call in so many counts as fast.
+const FAST: u64 = 10;
+
 /// Which time per call a [`Change`] compares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -19,6 +22,8 @@ pub enum Measure {
     Median,
     /// Shows that a good share of the calls changed, even if most did not.
     Mean,
+    /// The call that a tenth are faster than. Shows a shift that a busy machine hides in the rest.
+    Fast,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +47,7 @@ impl Change {
             Self { measure, before_ns, after_ns, beyond_noise }
         };
 
-        let (old, new) = (median_bounds(before), median_bounds(after));
+        let (old, new) = (bounds(before, 2), bounds(after, 2));
         let are_apart = new.0 > old.1 || old.0 > new.1;
         let median =
             change(Measure::Median, before.median() as f64, after.median() as f64, are_apart);
@@ -54,7 +59,13 @@ impl Change {
 
         // Where the two disagree, the mean wins: it is what the program's run time is made of.
         let median_says_more = median.beyond_noise && median.percent() / mean.percent() >= 1.0;
-        if mean.beyond_noise && !median_says_more { mean } else { median }
+        let usual = if mean.beyond_noise && !median_says_more { mean } else { median };
+
+        let (old, new) = (bounds(before, FAST), bounds(after, FAST));
+        let gap = new.0.saturating_sub(old.1).max(old.0.saturating_sub(new.1));
+        let are_apart = calls >= FAST && gap > (old.1 - old.0) + (new.1 - new.0);
+        let fast = change(Measure::Fast, fast_call(before), fast_call(after), are_apart);
+        if fast.beyond_noise && !usual.beyond_noise { fast } else { usual }
     }
 
     /// Positive when the range got slower.
@@ -63,13 +74,19 @@ impl Change {
     }
 }
 
-/// The durations two standard errors below and above the median, by the binomial distribution.
+pub fn fast_call(run: &Durations) -> f64 {
+    run.nth(run.count() / FAST) as f64
+}
+
+/// The durations two standard errors below and above the one that `one_in` so many calls are
+/// faster than, by the binomial distribution.
 /// The extremes are left out where there are enough calls, since one of them is often a cold start.
-fn median_bounds(run: &Durations) -> (u64, u64) {
-    let count = run.count() as f64;
-    let skipped = (count / 2.0 - count.sqrt()).max(0.0) as u64;
-    let skipped = skipped.max((run.count() >= ENOUGH_CALLS).into());
-    (run.nth(skipped), run.nth(run.count() - 1 - skipped))
+fn bounds(run: &Durations, one_in: u64) -> (u64, u64) {
+    let faster = run.count() as f64 / one_in as f64;
+    let margin = 2.0 * (faster * (1.0 - 1.0 / one_in as f64)).sqrt();
+    let skipped = u64::from(run.count() >= ENOUGH_CALLS);
+    let high = ((faster + margin).ceil() as u64).min(run.count() - skipped) - 1;
+    (run.nth(((faster - margin) as u64).max(skipped).min(high)), run.nth(high))
 }
 
 #[cfg(test)]
@@ -129,6 +146,19 @@ mod tests {
         assert!(!regressed(&steady, &stalling_every(300)));
         assert!(regressed(&steady, &stalling_every(10)));
         assert_eq!(Change::between(&steady, &stalling_every(10), 0.0).measure, Measure::Mean);
+    }
+
+    #[test]
+    fn a_slowdown_shows_on_a_machine_that_stalls_most_calls() {
+        let mut random = Rng::with_seed(4);
+        let mut run = |ns: u64| -> Durations {
+            let stall = |call: u64, random: &mut Rng| (call % 5).min(2) / 2 * random.u64(..10 * MS);
+            (0..30).map(|call| ns + random.u64(..ns / 50) + stall(call, &mut random)).collect()
+        };
+        for _ in 0..100 {
+            assert!(regressed(&run(MS), &run(MS * 12 / 10)));
+            assert_ne!(Change::between(&run(MS), &run(MS), 0.0).measure, Measure::Fast);
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! How much a busy machine slowed a run, judged by the ranges that were called often.
 
-use crate::change::ENOUGH_CALLS;
+use crate::change::{ENOUGH_CALLS, fast_call};
 use crate::{Durations, Row};
 
 /// Ranges' totals, the greatest first, each with the least stalled share of it and those before it.
@@ -32,5 +32,5 @@ impl Stalls {
 /// The share of the time by which calls exceed the fast ones. The longest may be a cold start.
 fn stalled_share(calls: &Durations) -> f64 {
     let usual = (calls.total() - calls.max()) as f64 / (calls.count() - 1) as f64;
-    (1.0 - calls.nth(calls.count() / 10) as f64 / usual.max(1.0)).max(0.0)
+    (1.0 - fast_call(calls) / usual.max(1.0)).max(0.0)
 }

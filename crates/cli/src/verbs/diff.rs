@@ -113,6 +113,7 @@ fn measure_name(measure: Measure) -> &'static str {
     match measure {
         Measure::Median => "median",
         Measure::Mean => "mean",
+        Measure::Fast => "p10",
     }
 }
 

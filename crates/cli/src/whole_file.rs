@@ -1,7 +1,7 @@
 //! Output files that appear whole or not at all.
 
 use anyhow::{Context, Result};
-use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use std::fs::{self, File, Permissions};
 use std::os::fd::AsFd;
@@ -56,8 +56,19 @@ fn replace<T>(
     Ok(result)
 }
 
+/// As under `nohup`.
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: the action is plain data, and with no new one the call only reads.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 fn clean_up_on_signal() -> Result<()> {
-    let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
+    let fatal = [SIGHUP, SIGINT, SIGTERM, SIGXFSZ].into_iter().filter(|&it| !is_ignored(it));
+    let mut signals = Signals::new(fatal)?;
     std::thread::spawn(move || {
         // Once SIGXFSZ is caught, a write past the size limit fails like any other.
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {

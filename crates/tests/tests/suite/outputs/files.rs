@@ -29,6 +29,22 @@ fn a_failed_export_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
+fn a_hang_up_leaves_no_hidden_file_and_nohup_holds() {
+    let recording = Recording::of_script("distinct 400000");
+    for (launcher, outlives) in [("env --default-signal", false), ("nohup", true)] {
+        let script = format!(
+            "{launcher} \"$0\" export trace -o out.sqlite &
+            until [ -e .nvtxide-* -o -e out.sqlite ]; do :; done; kill -HUP $!; wait $!"
+        );
+        let mut shell = command("sh");
+        shell.current_dir(&recording.folder).args(["-c", &script]).arg(prefix("bin/nvtxide"));
+        assert!(shell.finish().status.success() || !outlives);
+        let _ = fs::remove_file(recording.path("out.sqlite"));
+        assert_eq!(fs::read_dir(&recording.folder).unwrap().count(), 1, "{launcher}");
+    }
+}
+
+#[test]
 fn an_export_keeps_a_link_and_a_private_mode() {
     let recording = Recording::of_script("mark only");
     let target = recording.path("private");

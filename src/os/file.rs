@@ -99,7 +99,7 @@ impl GuardedFile {
     pub fn map(&self, offset: u64, length: usize) -> io::Result<NonNull<u8>> {
         loop {
             let fd = self.descriptor()?;
-            let mapped = memory::map_file(fd, offset, length, true);
+            let mapped = memory::map_file(fd, offset, length);
             let result = mapped.ok_or_else(io::Error::last_os_error);
             if self.is_at(fd) {
                 return result;

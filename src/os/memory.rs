@@ -6,7 +6,8 @@ use std::os::fd::RawFd;
 use std::ptr::{NonNull, null_mut};
 use std::sync::atomic::{Ordering::SeqCst, compiler_fence};
 
-fn map(length: usize, protection: i32, flags: i32, fd: RawFd, offset: u64) -> Option<NonNull<u8>> {
+fn map(length: usize, flags: i32, fd: RawFd, offset: u64) -> Option<NonNull<u8>> {
+    let protection = libc::PROT_READ | libc::PROT_WRITE;
     // SAFETY: a new mapping at an address of the kernel's choice touches nothing that exists.
     let address = unsafe { libc::mmap(null_mut(), length, protection, flags, fd, offset as _) };
     NonNull::new(address.cast()).filter(|_| address != libc::MAP_FAILED)
@@ -14,12 +15,11 @@ fn map(length: usize, protection: i32, flags: i32, fd: RawFd, offset: u64) -> Op
 
 /// Zeroed, and backed only where it is touched.
 pub fn map_private(length: usize) -> Option<NonNull<u8>> {
-    map(length, libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS, -1, 0)
+    map(length, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS, -1, 0)
 }
 
-pub fn map_file(fd: RawFd, offset: u64, length: usize, writable: bool) -> Option<NonNull<u8>> {
-    let protection = libc::PROT_READ | if writable { libc::PROT_WRITE } else { 0 };
-    map(length, protection, libc::MAP_SHARED, fd, offset)
+pub fn map_file(fd: RawFd, offset: u64, length: usize) -> Option<NonNull<u8>> {
+    map(length, libc::MAP_SHARED, fd, offset)
 }
 
 /// # Safety

@@ -1,14 +1,12 @@
 //! What is settled when recording starts, and holds for forked children too.
 
-use crate::os::{self, memory};
+use crate::os;
 use nvtxide_format::file::HEADER_SIZE;
 use nvtxide_format::folder::{self, Claim};
 use nvtxide_format::run::Run;
 use nvtxide_format::settings::{self, Settings};
 use std::io::{self, ErrorKind};
-use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicU64;
 
 pub struct Config {
     pub settings: Settings,
@@ -16,8 +14,6 @@ pub struct Config {
     pub folder: PathBuf,
     pub run: u64,
     pub rank: Option<u32>,
-    /// The word that `nvtxide pause` and `nvtxide resume` write.
-    pub command: &'static AtomicU64,
 }
 
 impl Config {
@@ -31,12 +27,9 @@ impl Config {
         );
         let (folder, run) =
             claim(&output, &settings).inspect_err(|error| cannot_record(&output, error)).ok()?;
-        let command = map_command(&folder).unwrap_or(&NO_COMMAND);
-        Some(Self { settings, folder, run, rank: nvtxide_format::launcher::rank(), command })
+        Some(Self { settings, folder, run, rank: nvtxide_format::launcher::rank() })
     }
 }
-
-pub static NO_COMMAND: AtomicU64 = AtomicU64::new(0);
 
 pub fn cannot_record(folder: &Path, error: &io::Error) {
     os::warn(format_args!("cannot record into {}: {error}", folder.display()));
@@ -61,13 +54,4 @@ fn claim(output: &Path, settings: &Settings) -> io::Result<(PathBuf, u64)> {
         number += 1;
         folder = output.join(format!("run-{number}"));
     }
-}
-
-fn map_command(folder: &Path) -> Option<&'static AtomicU64> {
-    let marker = std::fs::File::open(folder.join(folder::MARKER)).ok()?;
-    let length = size_of::<AtomicU64>();
-    (marker.metadata().ok()?.len() >= length as u64).then_some(())?;
-    let start = memory::map_file(marker.as_raw_fd(), 0, length, false)?;
-    // SAFETY: the mapping is aligned, backed by the file, never removed, and only loaded from.
-    Some(unsafe { start.cast().as_ref() })
 }

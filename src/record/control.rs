@@ -44,9 +44,9 @@ impl Control {
         announce_change();
     }
 
-    /// Takes the folder's command word into account, if it is news.
+    /// Takes a command from outside into account, if it is news.
     pub fn obey(&mut self, command: u64) {
-        if std::mem::replace(&mut self.obeyed_command, command) != command && command != 0 {
+        if command != 0 && std::mem::replace(&mut self.obeyed_command, command) != command {
             self.set_paused(command & PAUSE_BIT != 0);
         }
     }

@@ -18,8 +18,12 @@ const STRAY_POP: c_int = -1;
 pub fn push(domain: Domain, call: impl Call) -> c_int {
     let shortcut = |lane: &mut Lane| lane.skips(domain, call).then(|| lane.deepen(domain, true));
     let work = move |lane: &mut Lane| {
-        if lane.watch.is_some() && lane.capture == 0 && lane.begins_capture(domain, call) {
+        if lane.watch.is_some()
+            && lane.capture == 0
+            && let Some(is_kept) = lane.begins_occurrence(domain, call)
+        {
             lane.capture = position(domain, lane.levels[domain.index()].depth().wrapping_add(1));
+            lane.is_capture_kept = is_kept;
         }
         if !lane.keeps(domain) {
             return lane.deepen(domain, true);
@@ -56,8 +60,7 @@ pub fn pop(domain: Domain, call: impl Call) -> c_int {
             return STRAY_POP;
         }
         if lane.capture == position(domain, depth) {
-            lane.capture = 0;
-            end_capture();
+            lane.end_occurrence();
         }
         depth as c_int - 1
     };
@@ -71,7 +74,8 @@ pub fn start(domain: Domain, call: impl Call) -> u64 {
         false => range_id::UNRECORDED | u64::from(domain.0),
     };
     let work = move |lane: &mut Lane| {
-        let is_captured = lane.watch.is_some() && lane.begins_capture(domain, call);
+        let is_captured =
+            lane.watch.is_some() && lane.begins_occurrence(domain, call) == Some(true);
         let flag = if is_captured { range_id::CAPTURED } else { 0 };
         if !lane.keeps(domain) {
             return flag | unrecorded();
@@ -140,7 +144,7 @@ fn position(domain: Domain, depth: u32) -> u64 {
 
 #[cold]
 #[inline(never)]
-pub fn end_capture() {
+fn end_capture() {
     process::with(|process| {
         process.control.end_capture();
         Some(())
@@ -196,23 +200,30 @@ impl Lane {
         depth as c_int
     }
 
-    /// Resumes recording if this call begins an occurrence of the capture range to keep.
+    /// If this call begins an occurrence of the capture range: whether it is one to keep, for which
+    /// recording has then resumed.
     #[inline(never)]
-    fn begins_capture(&mut self, domain: Domain, call: impl Call) -> bool {
+    fn begins_occurrence(&mut self, domain: Domain, call: impl Call) -> Option<bool> {
         let message =
             call.plain_message().unwrap_or_else(|| call.details(domain, &mut self.scratch).message);
-        self.watch.is_some_and(|watch| {
-            watch.may_match(message) && self.confirm_capture(message, watch.name)
-        })
+        let watch = self.watch.filter(|watch| watch.may_match(message))?;
+        self.confirm_occurrence(message, watch.name)
     }
 
     #[inline(never)]
-    fn confirm_capture(&mut self, message: Text, wanted: &[u8]) -> bool {
+    fn confirm_occurrence(&mut self, message: Text, wanted: &[u8]) -> Option<bool> {
         // SAFETY: the text is the current call's.
         let name = unsafe { message.bytes(&mut self.scratch.text) };
-        (matches!(message, Text::Registered(_)) || name == wanted)
-            && process::with(|process| Some(process.control.begin_capture())) == Some(true)
-            && self.catch_up()
+        (matches!(message, Text::Registered(_)) || name == wanted).then_some(())?;
+        Some(process::with(|process| Some(process.control.begin_capture()))? && self.catch_up())
+    }
+
+    /// Ends the occurrence of the capture range that this thread has pushed, if there is one.
+    #[cold]
+    pub fn end_occurrence(&mut self) {
+        if std::mem::take(&mut self.capture) != 0 && self.is_capture_kept {
+            end_capture();
+        }
     }
 
     #[cold]

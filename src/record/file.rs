@@ -3,7 +3,7 @@
 use super::config::Config;
 use crate::os::{self, OwnerLock, clock, file::GuardedFile};
 use nvtxide_format::file::{
-    FileHeader, HEADER_SIZE, MAGIC, SLOT_SIZE, Stop, VERSION, block_offset, padded,
+    COMMAND_OFFSET, FileHeader, HEADER_SIZE, MAGIC, SLOT_SIZE, Stop, VERSION, block_offset, padded,
 };
 use nvtxide_format::folder::process_file_name;
 use std::cell::UnsafeCell;
@@ -133,6 +133,11 @@ impl TraceFile {
 
     pub fn count_stream(&self) {
         self.word(offset_of!(FileHeader, opened_streams)).fetch_add(1, Release);
+    }
+
+    /// The word that `nvtxide pause` and `nvtxide resume` write.
+    pub fn command(&self) -> &AtomicU64 {
+        self.word(COMMAND_OFFSET)
     }
 
     pub fn is_stopped(&self) -> bool {

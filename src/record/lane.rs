@@ -1,9 +1,8 @@
 //! One thread's share of the recorder: its stream, its depths, and its view of the process.
 
-use super::config::NO_COMMAND;
 use super::details::{Details, Scratch};
 use super::domain::Domain;
-use super::file::Stopped;
+use super::file::{Stopped, TraceFile};
 use super::name_cache::{NameCache, Vacancy};
 use super::open_ranges::OpenRanges;
 use super::process::{self, Process};
@@ -13,6 +12,8 @@ use super::{text::Text, threads};
 use crate::os::{Undisturbed, clock};
 use nvtxide_format::record::{Blob, Event, MAX_DOMAINS, NameRef, Note, Payload, range_id};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+static NO_COMMAND: AtomicU64 = AtomicU64::new(0);
 
 /// The open pushes of one domain.
 #[derive(Clone, Copy, Default)]
@@ -39,18 +40,19 @@ pub struct Watch {
 /// Built in place, by [`Lane::prepare`] on zeroed memory: it is too large for a small stack.
 #[repr(C)]
 pub struct Lane {
-    /// The process's version and the folder's command, as last seen.
+    /// The process's version and the command from outside, as last seen.
     version: u64,
     command: u64,
     command_word: &'static AtomicU64,
     /// Paused or stopped.
     pub is_idle: bool,
     pub watch: Option<Watch>,
-    /// The domain and depth of this thread's open capture range, or 0.
+    /// The domain and depth of this thread's open capture range, or 0. Those inside it do not count.
     pub capture: u64,
     pub stream: Stream,
     timing: Timing,
     pub next_range: u64,
+    pub is_capture_kept: bool,
     generation: u32,
     thread: Option<Note>,
     epoch: Option<Note>,
@@ -124,7 +126,8 @@ impl Lane {
             Some(name) => Some(Watch { name, string: process.registry.string(name)? }),
             None => None,
         };
-        (self.command_word, self.command) = (config.command, config.command.load(Relaxed));
+        self.command_word = process::file().map_or(&NO_COMMAND, TraceFile::command);
+        self.command = self.command_word.load(Relaxed);
         process.control.obey(self.command);
         (self.version, self.is_idle) = (process::version(), process.control.paused);
         let is_new =
@@ -144,9 +147,7 @@ impl Lane {
 
     /// Makes the lane fit for another thread.
     pub fn vacate(&mut self) {
-        if std::mem::take(&mut self.capture) != 0 {
-            super::events::end_capture();
-        }
+        self.end_occurrence();
         self.levels[..Domain::count()].fill(Level::default());
         (self.thread, self.version) = (None, u64::MAX);
     }

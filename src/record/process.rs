@@ -16,6 +16,7 @@ use crate::os::clock::{self, Reading};
 use crate::os::memory::{OwnPages, PageVec};
 use crate::os::{self, OwnerLock, Undisturbed, allocator};
 use nvtxide_format::file::DEFINITIONS;
+use nvtxide_format::folder;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, Ordering};
 
 pub struct Process {
@@ -154,6 +155,7 @@ impl Process {
             }
         }
         self.registry.replay();
+        self.control.obey(folder::latest_command(&self.config.folder));
         self.control.begin_epoch();
     }
 }

@@ -6,10 +6,13 @@
 
 use super::domain::Domain;
 use super::stream::{Stream, Writer};
+use super::unkept::Unkept;
 use crate::os::memory::PageVec;
 use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::record::Blob;
 use nvtxide_format::settings::Settings;
+
+const RECENT: usize = 4096;
 
 pub struct Registry {
     pub stream: Stream,
@@ -20,12 +23,24 @@ pub struct Registry {
     /// A hash table of 1 + their numbers, at most half full.
     table: PageVec<u32>,
     strings: u32,
+    /// Hashes of the names that were written last, by the hash of what they name.
+    recent: PageVec<u64>,
+    /// The bytes that names of resources have taken up.
+    resource_bytes: u64,
 }
 
 impl Registry {
     pub const fn new() -> Self {
         let (journal, ends, table) = (PageVec::new(), PageVec::new(), PageVec::new());
-        Self { stream: Stream::CLOSED, journal, ends, table, strings: 0 }
+        Self {
+            stream: Stream::CLOSED,
+            journal,
+            ends,
+            table,
+            strings: 0,
+            recent: PageVec::new(),
+            resource_bytes: 0,
+        }
     }
 
     pub fn string(&mut self, text: &[u8]) -> Option<u32> {
@@ -59,18 +74,42 @@ impl Registry {
 
     /// Writes a name that holds in forked children too.
     pub fn inheritable(&mut self, definition: Definition<'_>) -> Option<()> {
-        if self.find(&definition).is_some() {
-            self.write(definition)
-        } else {
-            self.keep(definition)
+        match self.is_news(definition)? {
+            true if self.find(&definition).is_some() => self.append(definition),
+            true => self.keep(definition),
+            false => Some(()),
         }
     }
 
     /// Writes a name, and forgets it.
     pub fn write(&mut self, definition: Definition<'_>) -> Option<()> {
-        let start = self.append(definition)?;
-        self.journal.truncate(start);
-        Some(())
+        if self.is_news(definition)? { self.append(definition) } else { Some(()) }
+    }
+
+    /// No event needs the name of a resource, so a flight recorder gives them a quarter of its room.
+    pub fn resource(&mut self, definition: Definition<'_>, settings: &Settings) -> Option<()> {
+        if !self.is_news(definition)? {
+            return Some(());
+        }
+        self.resource_bytes += (definition.head().len() + definition.text.len()) as u64;
+        if settings.keep_newest && settings.max_size.is_some_and(|it| self.resource_bytes > it / 4)
+        {
+            Unkept::ResourceName.count();
+            return Some(());
+        }
+        self.append(definition)
+    }
+
+    /// False if the object is known to have this name already: programs name it in every step.
+    fn is_news(&mut self, definition: Definition<'_>) -> Option<bool> {
+        self.recent.extend_with(RECENT - self.recent.len(), |_| 0)?;
+        let subject = match definition.subject {
+            Subject::ResourceByString => Subject::Resource,
+            subject => subject,
+        };
+        let object = nvtxide_format::hash(&Definition { subject, ..definition }.head(), 0);
+        let name = nvtxide_format::hash(definition.text, object ^ definition.subject as u64);
+        Some(std::mem::replace(&mut self.recent[object as usize % RECENT], name) != name)
     }
 
     /// Writes all kept definitions into a new stream.
@@ -81,17 +120,18 @@ impl Registry {
             start = end;
         }
         self.relist();
+        self.recent.truncate(0);
     }
 
-    /// Returns where it starts in the journal.
-    fn append(&mut self, definition: Definition<'_>) -> Option<usize> {
+    /// Writes it, and leaves it at the end of the journal until the next.
+    fn append(&mut self, definition: Definition<'_>) -> Option<()> {
         let start = self.ends.last().copied().unwrap_or(0);
         self.journal.truncate(start);
         self.journal.extend(&definition.head())?;
         self.journal.extend(definition.text)?;
         // Handles stay good after recording has stopped.
         let _ = self.stream.put_blob(Blob::Definition, 0, &self.journal[start..]);
-        Some(start)
+        Some(())
     }
 
     fn keep(&mut self, definition: Definition<'_>) -> Option<()> {

@@ -200,7 +200,10 @@ pub fn with<T>(work: impl FnOnce(&mut TimeDomains) -> Option<T>) -> Option<T> {
 /// Notes that `nvtxTimestampGet` gave the program `given`, where the recorder answered `own`.
 pub fn note_provided_timestamp(given: i64, own: i64) {
     IS_PROVIDED_BY_OTHER.store(true, Relaxed);
-    with(|clocks| Some(clocks.note_provided(given, own)));
+    with(|clocks| {
+        clocks.note_provided(given, own);
+        Some(())
+    });
 }
 
 pub fn set_source(domain: Domain, clock: u64, source: Option<Source>) {

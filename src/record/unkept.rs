@@ -20,6 +20,7 @@ pub enum Unkept {
     NoTimestamp,
     UnknownClock,
     ForkedChild,
+    ResourceName,
 }
 
 impl Unkept {
@@ -41,6 +42,7 @@ impl Unkept {
             Self::UnknownClock => (8, "timestamps on an unknown clock (submission time used)"),
             Self::UnknownType => (9, "payload fields of a type that was not registered"),
             Self::ForkedChild => (10, "forked processes that could not create their files"),
+            Self::ResourceName => (11, "resource names past a quarter of the maximum size"),
             Self::Call(call) if call.module() == Module::Mem => (12 + call.id(), call.name()),
             Self::Call(call) => (30 + call.id(), call.name()),
         };

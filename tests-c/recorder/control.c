@@ -78,12 +78,34 @@ static void numbered(void) {
     nvtxRangePop();
 }
 
+static void recursive_steps(void) {
+    for (int index = 0; index < 3; index++) {
+        nvtxRangePushA("step");
+        ranges("step", 2);
+        nvtxMarkA(index == 1 ? "second" : "other");
+        nvtxRangePop();
+    }
+}
+
+static void naming_in_every_step(void) {
+    for (long index = 0; index < 50000; index++) {
+        nvtxResourceAttributes_t buffer = {
+            3, sizeof buffer, NVTX_RESOURCE_TYPE_GENERIC_POINTER, {(void*)index}, 1, {"buffer"}};
+        nvtxDomainResourceDestroy(nvtxDomainResourceCreate(NULL, &buffer));
+        nvtxNameCategoryA(1, "category");
+        nvtxNameOsThreadA(gettid(), index == 49998 ? "briefly" : "main");
+        ranges("step", 1);
+    }
+}
+
 int main(int argc, char** argv) {
     arguments = argv;
     SCENARIO(domains);
     SCENARIO(pauses);
     SCENARIO(commanded);
     SCENARIO(steps);
+    SCENARIO(recursive_steps);
+    SCENARIO(naming_in_every_step);
     SCENARIO(numbered);
     return 2;
 }

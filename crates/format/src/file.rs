@@ -15,6 +15,8 @@ pub const VERSION: u32 = 1;
 pub const SLOT_SIZE: usize = 128 << 10;
 /// Slot 0 holds the [`FileHeader`], and from here the live block of [`DEFINITIONS`].
 pub const HEADER_SIZE: usize = 4096;
+/// The last word of the header is not the process's: `nvtxide pause` and `resume` write it.
+pub const COMMAND_OFFSET: usize = HEADER_SIZE - 8;
 /// The stream of names. Every other stream belongs to one thread at a time.
 pub const DEFINITIONS: u32 = 0;
 
@@ -145,7 +147,7 @@ impl BlockHeader {
 }
 
 const _: () = assert!(size_of::<FileHeader>() == 288 + 48 * 72 && size_of::<BlockHeader>() == 40);
-const _: () = assert!(size_of::<FileHeader>() <= HEADER_SIZE);
+const _: () = assert!(size_of::<FileHeader>() <= COMMAND_OFFSET);
 
 // SAFETY: integers only, and the sizes asserted above leave no room for padding.
 unsafe impl Zeroable for FileHeader {}

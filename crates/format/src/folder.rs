@@ -4,7 +4,7 @@
 //! file systems honour, and the others compare it with their own run.
 #![forbid(unsafe_code)]
 
-use crate::file::EXTENSION;
+use crate::file::{COMMAND_OFFSET, EXTENSION, HEADER_SIZE};
 use crate::run::{Run, unix_ns};
 use crate::settings::Settings;
 use std::fs::{self, File};
@@ -16,7 +16,7 @@ use std::time::Duration;
 /// Three 64-bit words: the command, the run's id, and the wall-clock time at which it began.
 pub const MARKER: &str = "nvtxide-run";
 
-/// Recorders map the marker and watch its first word: a count of commands, above this bit.
+/// A command is its time, above this bit. 0 is none.
 pub const PAUSE_BIT: u64 = 1;
 
 pub enum Claim {
@@ -59,7 +59,7 @@ pub fn claim(folder: &Path, run: &Run, settings: &Settings) -> io::Result<Claim>
         }
         remove_earlier(folder, run.id, run.not_before_unix_ns)?;
     }
-    // In place, since another rank may have done the same and have the marker mapped already.
+    // In place, since another rank may have done the same and others be reading it.
     stamp(File::options().write(true).create(true).truncate(false).open(&path)?)?;
     Ok(Claim::Granted(run.id))
 }
@@ -70,12 +70,26 @@ pub fn release_if_unused(folder: &Path) -> io::Result<()> {
 }
 
 /// Tells the processes that record into `folder`, now or later, to pause or to resume.
+/// They watch their own files, since a mapped marker would fault if it were copied over.
 pub fn command(folder: &Path, pause: bool) -> io::Result<()> {
-    let marker = File::options().read(true).write(true).open(folder.join(MARKER))?;
+    let word = (unix_ns() & !PAUSE_BIT | u64::from(pause)).to_le_bytes();
+    let open = |path| File::options().write(true).open(path);
+    // First, so that a process whose file is not ready below finds it here.
+    open(folder.join(MARKER))?.write_all_at(&word, 0)?;
+    let tell = |path| {
+        let file = open(path)?;
+        let is_ready = file.metadata()?.len() >= HEADER_SIZE as u64;
+        if is_ready { file.write_all_at(&word, COMMAND_OFFSET as u64) } else { Ok(()) }
+    };
+    // One file that fails keeps no other from being told.
+    process_files(folder)?.into_iter().map(tell).fold(Ok(()), io::Result::and)
+}
+
+/// The latest command, for a process that has just created its file.
+pub fn latest_command(folder: &Path) -> u64 {
     let mut word = [0; 8];
-    marker.read_exact_at(&mut word, 0)?;
-    let next = (u64::from_le_bytes(word) | PAUSE_BIT).wrapping_add(1) | u64::from(pause);
-    marker.write_all_at(&next.to_le_bytes(), 0)
+    let read = File::open(folder.join(MARKER)).and_then(|it| it.read_exact_at(&mut word, 0));
+    read.map_or(0, |()| u64::from_le_bytes(word))
 }
 
 /// The time keeps apart equal pids: after `exec`, or in containers.

@@ -32,8 +32,8 @@ fn handle_of<const SLOTS: usize, const WORDS: usize>(
     name: Text,
     register: impl FnOnce(&mut Registry, &Settings, &[u8]) -> Option<u32>,
 ) -> Option<u32> {
-    // SAFETY: the text is the current call's.
     if let Text::Narrow(text) = name
+        // SAFETY: the text is the current call's.
         && let Some(handle) = known.find(unsafe { CStr::from_ptr(text) }.to_bytes())
     {
         return Some(handle);
@@ -136,12 +136,13 @@ pub unsafe extern "C-unwind" fn create_resource(
 
 #[inline(never)]
 fn name_resource(Domain(domain): Domain, key: u32, id: u64, name: Text) {
-    with_text(name, |registry, text| match name {
-        Text::Registered(string) => {
-            let (subject, text) = (Subject::ResourceByString, &string.to_le_bytes());
-            registry.write(Definition { subject, domain, key, id, text })
-        }
-        _ => registry.write(Definition { subject: Subject::Resource, domain, key, id, text }),
+    process::with(|Process { registry, scratch, config, .. }| {
+        let (subject, text) = match name {
+            Text::Registered(string) => (Subject::ResourceByString, &string.to_le_bytes()[..]),
+            // SAFETY: the text is the current call's.
+            _ => (Subject::Resource, unsafe { name.bytes(scratch) }),
+        };
+        registry.resource(Definition { subject, domain, key, id, text }, &config.settings)
     });
 }
 
@@ -157,7 +158,9 @@ static SYNC_KEY: AtomicU32 = AtomicU32::new(0);
 impl SyncObject {
     pub fn of(handle: nvtxSyncUser_t) -> Option<Self> {
         let domain = Domain::of(without_provenance_mut(handle.addr() >> 32));
-        (!handle.is_null()).then_some(Self { domain, name: handle.addr() as u32 })
+        // A made-up handle must not pass for a command.
+        (!handle.is_null() && domain != Domain::CONTROL)
+            .then_some(Self { domain, name: handle.addr() as u32 })
     }
 
     /// The string that names the payload field of sync events.

@@ -43,6 +43,12 @@ void* mmap(void* address, size_t length, int protection, int flags, int fd, off_
     return (void*)syscall(SYS_mmap, address, length, protection, flags, fd, offset);
 }
 
+static long clock_reads;
+
+int clock_gettime(clockid_t clock, struct timespec* time) {
+    return clock_reads++, syscall(SYS_clock_gettime, clock, time);
+}
+
 extern void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void*, size_t);
 
 static int has_heap(void) {
@@ -101,6 +107,15 @@ static void fills_the_disk_itself(void) {
         assert(blocks < 4096);
     assert(errno == ENOSPC);
     job();
+}
+
+static void on_the_system_clock(void) { job(), assert(clock_reads >= 200000); }
+
+/* As `cp -r` does when the folders of two hosts are merged. */
+static void marker_copied_over(void) {
+    work(1);
+    assert(!chdir(getenv("NVTXIDE_OUTPUT")) && !truncate("nvtxide-run", 0));
+    work(99999);
 }
 
 static void failing_disk(void) { disk = FAILING, job(); }
@@ -168,6 +183,8 @@ static int run(int argc, char** argv) {
     SCENARIO(job);
     SCENARIO(deleted_folder);
     SCENARIO(fills_the_disk_itself);
+    SCENARIO(on_the_system_clock);
+    SCENARIO(marker_copied_over);
     SCENARIO(failing_disk);
     SCENARIO(flaky_disk);
     SCENARIO(no_shared_mappings);

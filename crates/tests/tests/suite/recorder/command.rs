@@ -31,6 +31,17 @@ fn stdio_status_and_signals_pass_through() {
 }
 
 #[test]
+fn a_schedulers_warning_signals_reach_the_program() {
+    let folder = scratch();
+    for signal in ["XCPU", "URG", "RTMIN+3"] {
+        let wait = "for i in {1..999}; do sleep 0.01; done";
+        let script = format!("trap 'exit 5' {signal}; kill -s {signal} $PPID; {wait}");
+        let ran = record(&folder, &[]).args(["bash", "-c", &script]).finish();
+        assert_eq!(ran.status.code(), Some(5), "{signal}");
+    }
+}
+
+#[test]
 fn an_earlier_trace_is_replaced_or_added_to_only_when_asked() {
     let folder = scratch();
     let summary = varied(&mut record(&folder, &[])).succeed().stderr;

@@ -56,6 +56,16 @@ fn the_command_resumes_and_pauses_at_once() {
 }
 
 #[test]
+fn the_command_holds_for_processes_that_start_later() {
+    let (folder, script) = (scratch(), r#""$1" pause "$NVTXIDE_OUTPUT" && "$2" varied"#);
+    let mut run = record(&folder, &[]);
+    run.args(["sh", "-c", script, "sh"]).arg(prefix("bin/nvtxide"));
+    run.arg(program("events", Nvtx::Shared)).succeed();
+    let seen = Seen::of(&folder);
+    assert_eq!((seen.processes.len(), seen.rows.len()), (1, 0));
+}
+
+#[test]
 fn a_capture_range_skips_and_keeps_occurrences() {
     let settings = [
         ("NVTXIDE_CAPTURE_RANGE", "step"),
@@ -65,6 +75,26 @@ fn a_capture_range_skips_and_keeps_occurrences() {
     let stages = ["PushPop 0 stage 2", "PushPop 0 stage 3", "PushPop 0 stage 4"];
     let steps = ["PushPop 0 step", "StartEnd 0 step", "PushPop 0 step"];
     assert_lines(&recorded("control", "steps", &settings).0, &[stages, steps].concat());
+}
+
+#[test]
+fn a_capture_range_inside_itself_is_one_occurrence() {
+    let settings = [
+        ("NVTXIDE_CAPTURE_RANGE", "step"),
+        ("NVTXIDE_CAPTURE_SKIP", "1"),
+        ("NVTXIDE_CAPTURE_COUNT", "1"),
+    ];
+    let expected = ["PushPop 0 step", "PushPop 1 step", "PushPop 1 step", "Mark 1 second"];
+    assert_eq!(recorded("control", "recursive_steps", &settings).0.lines(), expected);
+}
+
+#[test]
+fn naming_objects_in_every_step_does_not_outgrow_a_flight_recorder() {
+    let settings = [("NVTXIDE_MAX_SIZE", "1M"), ("NVTXIDE_KEEP_NEWEST", "1")];
+    let (seen, folder) = recorded("control", "naming_in_every_step", &settings);
+    assert!(trace_size(&folder) <= 1 << 20 && seen.count("step") > 30_000);
+    assert_eq!(seen.first("step").thread.name.as_deref(), Some("main"));
+    assert_eq!(seen.processes[0].resources.len() as u64 + seen.unkept()[0].1, 50_000);
 }
 
 #[test]

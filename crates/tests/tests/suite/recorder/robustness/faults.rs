@@ -50,13 +50,18 @@ fn meet(way: Way, fault: &str, number: usize) -> Outcome {
     Outcome::of(way.host(FAULTS, "trace").arg(fault).arg(number.to_string()), &folder)
 }
 
-/// Records onto a tmpfs that only this run can see.
+/// A script whose mounts nothing else can see.
+fn in_own_mounts(way: Way, folder: &str, script: &str) -> Command {
+    let mut run = way.set_up(command("unshare"), folder);
+    run.args(["--map-root-user", "--mount", "sh", "-c", script, "sh"]);
+    run
+}
+
 fn on_own_disk(way: Way, options: &str, scenario: &str) -> Outcome {
     let script = r#"mkdir disk && mount -t tmpfs -o "$1" none disk || exit
         "$2" "$3"; status=$?; [ ! -d disk/trace ] || cp -r disk/trace .; exit $status"#;
-    let mut run = way.set_up(command("unshare"), "disk/trace");
-    run.args(["--map-root-user", "--mount", "sh", "-c", script, "sh", options]);
-    Outcome::of(run.arg(program(FAULTS, way.nvtx())).arg(scenario), &scratch())
+    let mut run = in_own_mounts(way, "disk/trace", script);
+    Outcome::of(run.arg(options).arg(program(FAULTS, way.nvtx())).arg(scenario), &scratch())
 }
 
 #[test]
@@ -87,6 +92,20 @@ fn a_deleted_folder() {
         outcome.assert_reports("was removed\nnvtxide: cannot record into");
         assert_eq!(outcome.report.lines().count(), 2);
     }
+}
+
+#[test]
+fn another_trace_is_copied_into_the_folder() {
+    meet(Way::Linked, "marker_copied_over", 0).assert_whole();
+}
+
+#[test]
+fn a_counter_that_the_kernel_distrusts() {
+    let script = r#"echo hpet >source; clocks=/sys/devices/system/clocksource/clocksource0
+        mount --bind source $clocks/current_clocksource && "$@""#;
+    let mut run = in_own_mounts(Way::Linked, "trace", script);
+    run.arg(program(FAULTS, Nvtx::Shared)).arg("on_the_system_clock");
+    Outcome::of(&mut run, &scratch()).assert_whole();
 }
 
 #[test]

@@ -1,13 +1,19 @@
 //! Standing between a program and whoever started it, as if we were not there.
 
-use libc::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+use libc::{SIGCHLD, SIGINT, SIGQUIT, SIGWINCH};
 use std::io::{self, ErrorKind, Write};
 use std::mem::zeroed;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitCode, ExitStatus};
 use std::ptr::null_mut;
 
-const PASSED_ON: [i32; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM];
+/// All but faults, job control, and the signals that concern only this process.
+fn passed_on() -> impl Iterator<Item = i32> {
+    use libc::*;
+    let asked = [SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM];
+    let notices = [SIGPROF, SIGXCPU, SIGWINCH, SIGURG, SIGIO, SIGPWR];
+    asked.into_iter().chain(notices).chain(SIGRTMIN()..=SIGRTMAX())
+}
 
 pub enum Ending {
     Ran(ExitStatus),
@@ -29,7 +35,7 @@ fn wait_for(program: &mut Command) -> io::Result<ExitStatus> {
     unsafe {
         let (mut awaited, mut original) = (zeroed(), zeroed());
         libc::sigemptyset(&mut awaited);
-        for signal in PASSED_ON.into_iter().chain([SIGCHLD]) {
+        for signal in passed_on().chain([SIGCHLD]) {
             libc::sigaddset(&mut awaited, signal);
         }
         libc::sigprocmask(libc::SIG_BLOCK, &awaited, &mut original);
@@ -46,15 +52,18 @@ fn wait_for(program: &mut Command) -> io::Result<ExitStatus> {
             }
             let mut info: libc::siginfo_t = zeroed();
             let signal = libc::sigwaitinfo(&awaited, &mut info);
-            // The terminal sends its keys' signals to the program too.
-            let is_key = matches!(signal, SIGINT | SIGQUIT) && info.si_code == libc::SI_KERNEL;
-            if PASSED_ON.contains(&signal) && !is_key {
+            // The terminal sends its own signals to the program too.
+            let is_terminals =
+                matches!(signal, SIGINT | SIGQUIT | SIGWINCH) && info.si_code == libc::SI_KERNEL;
+            if passed_on().any(|passed| passed == signal) && !is_terminals {
                 libc::kill(child.id() as i32, signal);
             }
         };
         // A signal that ended the program may be pending here as well, and must not end the summary.
         while libc::sigtimedwait(&awaited, null_mut(), &zeroed()) > 0 {}
         libc::sigprocmask(libc::SIG_SETMASK, &original, null_mut());
+        // Nor must a stderr that is at its size limit.
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
         Ok(status)
     }
 }

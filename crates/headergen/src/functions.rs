@@ -6,7 +6,7 @@ use crate::bindgen::to_c;
 
 pub struct Signature {
     function: Function,
-    docs: &'static [&'static str],
+    pub docs: &'static [&'static str],
     /// Name and Rust type.
     arguments: &'static [(&'static str, &'static str)],
     /// A Rust type, or empty.
@@ -17,7 +17,7 @@ macro_rules! define_signatures {
     ($($module:ident { $(
         $(#[doc = $doc:literal])* $id:literal $name:ident($($arg:ident: $type:ty),*) $(-> $ret:ty)?;
     )* })*) => {
-        static SIGNATURES: &[Signature] = &[$($(Signature {
+        pub static SIGNATURES: &[Signature] = &[$($(Signature {
             function: Function::$name,
             docs: &[$($doc),*],
             arguments: &[$((stringify!($arg), stringify!($type))),*],
@@ -28,12 +28,12 @@ macro_rules! define_signatures {
 for_each_function!(define_signatures);
 
 impl Signature {
-    fn name(&self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         self.function.name()
     }
 
     /// The module's name, except that the memory module is split over two headers.
-    fn group(&self) -> String {
+    pub fn group(&self) -> String {
         if self.name().starts_with("nvtxMemCuda") {
             "MemCudaRt".into()
         } else {

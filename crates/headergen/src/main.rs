@@ -1,9 +1,11 @@
 //! Writes the C headers in `include/`. Each is a template in which directives, lines such as
-//! `@types base`, stand for what derives from the Rust source.
+//! `@types base`, stand for what derives from the Rust source. It also writes
+//! `docs/functions.md`.
 
 #[path = "../../../src/abi/mod.rs"]
 mod abi;
 mod bindgen;
+mod function_table;
 mod functions;
 
 use std::fs;
@@ -64,17 +66,21 @@ fn headers() -> Vec<(PathBuf, String)> {
     headers
 }
 
+fn outputs() -> impl Iterator<Item = (PathBuf, String)> {
+    headers().into_iter().chain([(repo("docs/functions.md"), function_table::page())])
+}
+
 fn main() {
-    for (path, text) in headers() {
+    for (path, text) in outputs() {
         fs::write(path, text).unwrap();
     }
 }
 
 #[test]
-fn the_committed_headers_match_the_source() {
-    let headers = headers();
-    assert!(headers.iter().any(|(path, _)| path.ends_with("nvtx3/nvToolsExt.h")));
-    for (path, text) in headers {
+fn the_committed_headers_and_function_table_match_the_source() {
+    let outputs = Vec::from_iter(outputs());
+    assert!(outputs.iter().any(|(path, _)| path.ends_with("nvtx3/nvToolsExt.h")));
+    for (path, text) in outputs {
         let committed = fs::read_to_string(&path).unwrap_or_default();
         assert!(committed == text, "{} has drifted: run `make headers`", path.display());
     }

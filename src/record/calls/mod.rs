@@ -70,7 +70,7 @@ pub static CALLBACKS: Callbacks = Callbacks {
     nvtxDomainDestroy: Some(ignore),
     nvtxDomainResourceDestroy: Some(ignore),
     nvtxDomainSyncUserDestroy: Some(ignore),
-    nvtxInitialize: Some(ignore),
+    nvtxInitialize: Some(initialize),
 
     nvtxNameCuDeviceA: Some(name_device::<{ NVTX_RESOURCE_TYPE_CUDA_DEVICE as u32 }, _>),
     nvtxNameCuDeviceW: Some(name_device::<{ NVTX_RESOURCE_TYPE_CUDA_DEVICE as u32 }, _>),
@@ -136,6 +136,11 @@ pub static CALLBACKS: Callbacks = Callbacks {
 };
 
 extern "C-unwind" fn ignore<Handle>(_: Handle) {}
+
+/// A forked child has no file until a call needs one.
+extern "C-unwind" fn initialize(_: *const c_void) {
+    super::process::with(|_| Some(()));
+}
 
 /// A copy of a struct whose first field is its size, as a `size_t`.
 ///

@@ -2,7 +2,7 @@ PREFIX ?= /opt/nvtxide
 CARGO ?= cargo
 export CARGO
 
-.PHONY: all install dist dist-aarch64 demo test test-aarch64 test-oldest-rust bench lint headers clean
+.PHONY: all install dist dist-aarch64 demo test test-aarch64 test-oldest-rust stress bench lint headers clean
 
 all:
 	scripts/build-tree.sh build/prefix
@@ -34,6 +34,9 @@ test-aarch64:
 
 test-oldest-rust:
 	scripts/test-oldest-rust.sh
+
+stress: all
+	scripts/stress.sh
 
 # BENCH takes sections and options: see docs/performance.md.
 bench: all

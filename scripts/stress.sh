@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# The long runs: the robustness tests at full size, loom, and the reader's fuzzer.
+# usage: stress.sh [FUZZ_SECONDS]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+cargo=${CARGO:-cargo}
+
+scripts/fetch-deps.sh checkers compilers nvidia
+STRESS=1 "$cargo" test --locked --release --package nvtxide-tests --test suite recorder::robustness::
+"$cargo" test --locked --manifest-path tests-loom/Cargo.toml --target-dir target/loom
+scripts/fuzz.sh "${1:-30}"

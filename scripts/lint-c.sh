@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on the shipped headers and the examples. Test programs misbehave on purpose.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+clang-tidy --quiet examples/*.c -- -Iinclude
+clang-tidy --quiet examples/nested_ranges.c -- -Iinclude -DNVTXIDE_HEADER_ONLY
+clang-tidy --quiet include/nvtx3/nvtx3.hpp include/nvtxide/* -- -xc++ -std=c++17 -Iinclude

@@ -22,6 +22,10 @@ impl<'a> Contender<'a> {
         Self { program, tool, jobs: jobs.to_vec(), runs: Vec::new() }
     }
 
+    pub fn has(&self, job: Job) -> bool {
+        self.jobs.contains(&job)
+    }
+
     /// The median of one field of the job's lines.
     pub fn get(&self, job: Job, field: &str) -> f64 {
         median(self.values(job, field))

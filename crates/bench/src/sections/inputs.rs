@@ -1,4 +1,4 @@
-use super::{floor, ours_and_nsys};
+use super::floor;
 use crate::job::Job;
 use crate::programs::Programs;
 use crate::race::{Contender, race};
@@ -9,10 +9,10 @@ use nvtxide_tests::Nvtx;
 const LENGTHS: [usize; 5] = [4, 12, 32, 100, 500];
 const MILLION: usize = 1_000_000;
 
-/// Fewer of the longest, to stay within 100 MB of names.
+/// Fewer of the longest, to stay within 32 MB of names.
 fn named(name_length: usize, names: usize) -> Job {
-    let calls = MILLION.min(100 * MILLION / name_length);
-    Job { name_length, names: names.min(calls), calls, ..Job::PUSH }
+    let calls = MILLION.min(32 * MILLION / name_length);
+    Job { name_length, names: names.min(calls), calls, fewest_calls: 20_000, ..Job::PUSH }
 }
 
 fn nested(depth: usize) -> Job {
@@ -26,10 +26,15 @@ pub fn run(programs: &Programs, table: &mut Table) {
     let deep = [10, 1000].map(nested);
     let write = |job| Job { workload: "write_name", ..job };
     let jobs = [&repeated[..], &in_turn, &new, &deep].concat();
-    let [mut ours, mut nsys] = ours_and_nsys(programs, "core.c", &jobs);
-    let mut floor = floor(programs, &new.map(write));
-    race([&mut ours, &mut nsys, &mut floor]);
+    // A process each: the larger a file has grown, the more its new pages can cost.
+    let under = |nvtx, tool, jobs: &[Job]| Contender::new(programs.get("core.c", nvtx), tool, jobs);
+    let mut ours =
+        Vec::from_iter(jobs.iter().map(|&job| under(Nvtx::Shared, Tool::Recorder, &[job])));
+    let mut floors = new.map(|job| floor(programs, &[write(job)]));
+    let mut nsys = under(Nvtx::Nvidia, Tool::Nsys, &jobs);
+    race(ours.iter_mut().chain(&mut floors).chain([&mut nsys]));
 
+    let ns = |among: &[Contender], job| among.iter().find(|it| it.has(job)).unwrap().ns(job);
     for job in jobs {
         let length = job.name_length;
         let work = match (job.names, job.depth) {
@@ -39,14 +44,14 @@ pub fn run(programs: &Programs, table: &mut Table) {
             _ => format!("A new name of {length} bytes each time"),
         };
         let below_nsys = if new.contains(&job) { Target::None } else { Target::Below(10.0) };
-        table.time(&work, ours.ns(job), ("nsys", nsys.ns(job)), below_nsys);
+        table.time(&work, ns(&ours, job), ("nsys", nsys.ns(job)), below_nsys);
         if new.contains(&job) {
-            let twice = 2.0 * ours.ns(named(length, 1));
+            let twice = 2.0 * ns(&ours, named(length, 1));
             let allowed = match length {
                 ..=32 => ("twice one name", twice),
-                _ => ("the same, and writing it", twice + floor.ns(write(job))),
+                _ => ("the same, and writing it", twice + ns(&floors, write(job))),
             };
-            table.time(&work, ours.ns(job), allowed, Target::AtMost(1.0));
+            table.time(&work, ns(&ours, job), allowed, Target::AtMost(1.0));
         }
     }
     memory(programs, table);

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +20,8 @@ class BuildTree(BuildHookInterface[Any]):
         self.tree = TemporaryDirectory()
         script = Path(self.root, "scripts/build-tree.sh")
         subprocess.run([script, self.tree.name, "--no-symlinks"], check=True)
+        notices = Path(self.root, "python/notices.py")
+        subprocess.run([sys.executable, notices, self.tree.name], check=True)
 
         # Only `make dist` links against a C library that is old enough to promise manylinux.
         this_machine = sysconfig.get_platform().replace("-", "_")

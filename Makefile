@@ -4,12 +4,15 @@ export CARGO
 
 .PHONY: all install dist dist-aarch64 demo test test-aarch64 test-oldest-rust stress bench lint headers clean
 
+# Goals share cargo's results, and link them differently. cargo itself uses every core.
+.NOTPARALLEL:
+
 all:
 	scripts/build-tree.sh build/prefix
 	@touch build/up-to-date
 
 # After `make`, installing runs no cargo, which root may not have.
-build/up-to-date: Cargo.toml Cargo.lock $(shell find cmake crates include scripts src -type f ! -path 'crates/tests/*')
+build/up-to-date: Cargo.toml Cargo.lock LICENSE $(shell find c cmake crates scripts src -type f ! -path 'crates/tests/*')
 	$(MAKE) all
 
 install: export PREFIX := $(PREFIX)

@@ -21,10 +21,15 @@ is_older() { ! printf '%s\n' "$2" "$1" | sort --version-sort --check=quiet; }
 
 version=$(manifest_value version)
 target_dir=$(realpath -m "${CARGO_TARGET_DIR:-$root/target}")
-built=$target_dir/${CARGO_BUILD_TARGET:-}
 cargo=${CARGO:-cargo}
 if [[ $cargo == */* && -x ${cargo%/*}/rustc ]]; then export RUSTC=${RUSTC:-${cargo%/*}/rustc}; fi
-if command -v "${CC:-cc}" >/dev/null; then cc=("${CC:-cc}"); else read -ra cc <<<"${CC:-cc}"; fi
+if command -v "${CC:-cc}" >/dev/null; then cc=("${CC:-cc}"); else eval "cc=(${CC:-cc})"; fi
+
+# The C compiler decides whether this is a cross build. Installing needs no compiler.
+machine=$("${cc[@]}" -dumpmachine 2>/dev/null || uname -m)
+machine=${machine%%-*}
+if [ "$machine" != "$(uname -m)" ]; then export CARGO_BUILD_TARGET=${CARGO_BUILD_TARGET:-$machine-unknown-linux-gnu}; fi
+built=$target_dir/${CARGO_BUILD_TARGET:-}
 
 link_flags=()
 if [ -n "${NVTXIDE_SYSROOT:-}" ]; then
@@ -66,15 +71,18 @@ compile() {
 # Copies a tree. Each file is replaced by a rename, since running programs may have the old one
 # mapped. Equal files keep their timestamps, so that nothing recompiles.
 publish() {
-    local path from to
-    while IFS= read -rd '' path; do
-        from=$1/$path to=$2/$path
-        if [ -d "$from" ]; then
-            [ -d "$to" ] || mkdir -p -- "$to"
-        elif [[ -L $from || -L $to ]] || ! cmp -s -- "$from" "$to"; then
-            cp -PT --remove-destination -- "$from" "$to.$$.new"
-            [ -L "$from" ] || chmod a+rX -- "$to.$$.new"
-            mv -fT -- "$to.$$.new" "$to"
-        fi
-    done < <(find "$1/" -printf '%P\0')
+    local from
+    if [ -d "$1" ] && [ -d "$2" ]; then
+        while IFS= read -rd '' from; do
+            publish "$from" "$2/${from##*/}"
+        done < <(find "$1/" -mindepth 1 -maxdepth 1 -print0)
+    elif [ -d "$1" ]; then
+        mkdir -p -- "$2"
+        cp -RP -- "$1/." "$2"
+        chmod -R a+rX -- "$2"
+    elif [[ -L $1 || -L $2 ]] || ! cmp -s -- "$1" "$2"; then
+        cp -PT --remove-destination -- "$1" "$2.$$.new"
+        [ -L "$1" ] || chmod a+rX -- "$2.$$.new"
+        mv -fT -- "$2.$$.new" "$2"
+    fi
 }

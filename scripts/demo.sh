@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Builds an ordinary NVTX program against a built tree, and shows its ranges.
 # usage: demo.sh TREE
-set -euo pipefail
-examples=$(dirname "$0")/../examples
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+examples=$root/examples
 tree=$(cd "$1" && pwd)
 out=$(dirname "$tree")/demo
-read -ra cc <<<"${CC:-cc}"
 rm -rf "$out"
 mkdir -p "$out"
 

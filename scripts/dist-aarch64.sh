@@ -8,5 +8,4 @@ tools=$root/.deps/extra-aarch64
 
 # A target folder of its own: another release of Rust would rebuild the shared build scripts.
 CARGO=$tools/env/bin/cargo CARGO_TARGET_DIR=$root/build/aarch64/cargo \
-    CARGO_BUILD_TARGET=aarch64-unknown-linux-gnu CC=aarch64-linux-gnu-gcc \
-    NVTXIDE_SYSROOT=$tools/sysroot "$root/scripts/dist.sh" "$1"
+    CC=aarch64-linux-gnu-gcc NVTXIDE_SYSROOT=$tools/sysroot "$root/scripts/dist.sh" "$1"

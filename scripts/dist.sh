@@ -11,8 +11,8 @@ if [ -z "${NVTXIDE_SYSROOT:-}" ]; then
     "$root/scripts/fetch-deps.sh" glibc
     export NVTXIDE_SYSROOT=$root/.deps/glibc/sysroot
 fi
+NVTXIDE_SYSROOT=$(realpath "$NVTXIDE_SYSROOT")
 glibc=2.$(awk '$1 == "#define" && $2 == "__GLIBC_MINOR__" { print $3 }' "$NVTXIDE_SYSROOT/usr/include/features.h")
-machine=$("${cc[@]}" -dumpmachine | cut -d- -f1)
 
 # A symbol's version is chosen when linking, so what `make` compiled serves here too. The exception
 # is C code under the headers of glibc 2.38 and later, which give strtol and scanf new names.
@@ -22,6 +22,7 @@ fi
 
 name=nvtxide-$version-linux-$machine
 "$root/scripts/build-tree.sh" "$work/$name"
+python3 "$root/python/notices.py" "$work/$name"
 needed=$(find "$work/$name"/{bin,lib} -type f -executable -exec readelf --version-info {} + |
     grep -oP 'Name: GLIBC_\K[0-9.]+' | sort --version-sort | tail -n 1)
 if is_older "$glibc" "$needed"; then die "the build needs glibc $needed, and not the $glibc of its sysroot."; fi

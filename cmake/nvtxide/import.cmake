@@ -1,7 +1,9 @@
 # Defines targets for the files of the tree that this file is in. They are global, as those of a
 # vendored NVTX are: rapids-cmake takes one visible NVTX target to mean that all are.
 
-get_filename_component(nvtxide_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." REALPATH)
+# Links first, and only then the parents: /lib may lead to /usr/lib.
+get_filename_component(nvtxide_PREFIX "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+get_filename_component(nvtxide_PREFIX "${nvtxide_PREFIX}/../../.." ABSOLUTE)
 
 # nvtxide_import(NAME SHARED LIBRARY), nvtxide_import(NAME STATIC) or nvtxide_import(NAME INTERFACE),
 # which is the header-only root. A target that exists is left as it is.

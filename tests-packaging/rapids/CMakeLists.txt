@@ -9,9 +9,10 @@ if(NOT EXPORT_IT_OURSELVES)
 endif()
 FetchContent_MakeAvailable(nvtx3)
 
+# What releases of rapids-cmake do that predate NVTX3_INSTALL.
 if(EXPORT_IT_OURSELVES)
   install(TARGETS nvtx3-c nvtx3-cpp EXPORT nvtx3-targets)
-  install(DIRECTORY "${nvtx3_SOURCE_DIR}/include/" TYPE INCLUDE)
+  install(DIRECTORY "${nvtx3_SOURCE_DIR}/c/include/" TYPE INCLUDE)
   install(EXPORT nvtx3-targets NAMESPACE nvtx3:: FILE nvtx3-config.cmake DESTINATION lib/cmake/nvtx3)
   export(EXPORT nvtx3-targets NAMESPACE nvtx3:: FILE nvtx3-config.cmake)
 endif()

@@ -1,4 +1,4 @@
-//! Writes the C headers in `include/`. Each is a template in which directives, lines such as
+//! Writes the C headers in `c/include/`. Each is a template in which directives, lines such as
 //! `@types base`, stand for what derives from the Rust source. It also writes
 //! `docs/functions.md`.
 
@@ -48,7 +48,7 @@ fn expand(line: &str) -> String {
     }
 }
 
-/// Each header's place below `include/`, and its text.
+/// Each header's place below `c/include/`, and its text.
 fn headers() -> Vec<(PathBuf, String)> {
     let templates = repo("crates/headergen/templates");
     let mut headers = Vec::new();
@@ -58,7 +58,7 @@ fn headers() -> Vec<(PathBuf, String)> {
             if template.is_file() {
                 let body: String =
                     fs::read_to_string(&template).unwrap().lines().map(expand).collect();
-                let place = repo("include").join(folder).join(template.file_stem().unwrap());
+                let place = repo("c/include").join(folder).join(template.file_stem().unwrap());
                 headers.push((place, format!("{PREAMBLE}{body}")));
             }
         }

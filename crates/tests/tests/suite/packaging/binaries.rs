@@ -20,3 +20,19 @@ fn a_library_with_the_archive_exports_nothing_of_ours() {
     let program = Build::new("tests-packaging/call_step.cpp", Nvtx::Unlinked).arg(library);
     assert_works(program.program(&out), None);
 }
+
+#[test]
+fn the_command_records_each_kind_of_program() {
+    let nvtxide = || command(prefix("bin/nvtxide"));
+    for nvtx in [Nvtx::Shared, Nvtx::Static, Nvtx::Nvidia] {
+        let out = scratch();
+        let trace = out.path().join("trace");
+        // Under emulation, the program has a qemu of its own.
+        let app = command(Build::new("tests-packaging/app.c", nvtx).program(&out));
+        let mut record = nvtxide();
+        record.args(["record", "-o"]).arg(&trace).arg("--");
+        record.arg(app.get_program()).args(app.get_args()).succeed();
+        let stats = nvtxide().args(["stats", "--format", "csv"]).arg(trace).quietly();
+        assert!(stats.contains(",step,1,"), "{nvtx:?}: {stats}");
+    }
+}

@@ -53,6 +53,17 @@ fn assert_runs_on_old_glibc(workspace: &Workspace, tree: &Path) {
     }
 }
 
+fn assert_has_notices(tree: &Path) {
+    let notices = fs::read_to_string(tree.join("share/nvtxide/THIRD-PARTY-NOTICES")).unwrap();
+    // Crates of the library, the command and the C++ reader, and words of their licence files.
+    let wanted =
+        ["\nlibloading ", "\nparquet ", "\ncxx ", "Boost Software License", "Apache Arrow"];
+    for words in wanted {
+        assert!(notices.contains(words), "{words}");
+    }
+    assert!(!notices.contains("\ncbindgen "), "only what is shipped is listed");
+}
+
 /// Installs into a new virtual environment.
 fn pip_install(workspace: &Workspace, add_arguments: impl Fn(&mut Command)) {
     workspace.command("python3").args(["-m", "venv", "--without-pip", "venv"]).quietly();
@@ -75,14 +86,18 @@ fn assert_python_package_works(workspace: &Workspace) {
     ] {
         assert!(ask(workspace, flag).join(file).is_file(), "{flag}");
     }
-    let settings = [setting("CMAKE_PREFIX_PATH", ask(workspace, "--prefix"))];
+    let tree = ask(workspace, "--prefix");
+    assert_has_notices(&tree);
+    let settings = [setting("CMAKE_PREFIX_PATH", tree)];
     let built = workspace.build("find-nvtxide", &settings);
     assert_works(built.join("shared"), Some("libnvtxide.so.1"));
 
     let libraries = ask(workspace, "--library-dir");
     let script = r#"cc dlopen.c -o dlopen -ldl
-        cc app.c -o linked -I"$0/../include" -L"$0" -Wl,-rpath,"$0" -lnvtxide"#;
+        cc app.c -o linked -I"$0/../include" -L"$0" -Wl,-rpath,"$0" -lnvtxide
+        cc -shared -o reader -L"$0" -Wl,--no-as-needed -lnvtxide_trace"#;
     workspace.shell(script).arg(&libraries).quietly();
+    assert_eq!(needed_by(&workspace.path("reader"))[0], "libnvtxide_trace.so.1");
     assert_works(workspace.path("linked"), Some("libnvtxide.so"));
     let names = ["libnvToolsExt", "libnvtx3interop", "libnvtxide"];
     let mut paths =
@@ -94,17 +109,18 @@ fn assert_python_package_works(workspace: &Workspace) {
         assert_eq!(steps_in(&nest.quietly()), 6);
     }
 
-    assert_records(workspace, &workspace.path("venv/bin/nvtxide"));
+    assert_records(workspace, &workspace.path("venv/bin/nvtxide"), &libraries);
 }
 
-/// The command finds its library, which hears a program built with NVIDIA's headers.
-fn assert_records(workspace: &Workspace, nvtxide: &Path) {
+/// The library hears a program built with NVIDIA's headers, through the command or by its name.
+fn assert_records(workspace: &Workspace, nvtxide: &Path, libraries: &Path) {
     let script = r#"cc app.c -o prebuilt -I"$1" -ldl
         "$0" record -o trace -- ./prebuilt
-        "$0" stats trace --format csv"#;
+        NVTX_INJECTION64_PATH=$2/libnvtxide.so NVTXIDE_OUTPUT=injected ./prebuilt
+        for trace in trace injected; do "$0" stats $trace --format csv; done"#;
     let headers = nvtxide_tests::Nvtx::Nvidia.include_dir();
-    let stats = workspace.shell(script).arg(nvtxide).arg(headers).succeed().stdout;
-    assert!(stats.contains(",step,1,"), "{stats}");
+    let stats = workspace.shell(script).args([nvtxide, &headers, libraries]).succeed().stdout;
+    assert_eq!(stats.matches(",step,1,").count(), 2, "{stats}");
 }
 
 #[test]
@@ -113,8 +129,9 @@ fn the_binary_tarball_works_anywhere() {
     workspace.command("tar").arg("-xf").arg(package(&format!("linux-{ARCH}.tar.gz"))).quietly();
     let tree = workspace.path(&format!("{NAME}-linux-{ARCH}"));
 
+    assert_has_notices(&tree);
     assert_runs_on_old_glibc(&workspace, &tree);
-    assert_records(&workspace, &tree.join("bin/nvtxide"));
+    assert_records(&workspace, &tree.join("bin/nvtxide"), &tree.join("lib"));
     let built = workspace.build("find-library", &[setting("CMAKE_PREFIX_PATH", tree)]);
     assert_works(built.join("app"), Some("libnvToolsExt.so.1"));
 }

@@ -30,6 +30,15 @@ fn package_nvtxide_is_shared_static_or_header_only() {
     }
 }
 
+/// As /lib leads to /usr/lib.
+#[test]
+fn a_package_found_through_a_link_knows_its_real_prefix() {
+    let workspace = Workspace::without_rust(Cmake::Newest);
+    std::os::unix::fs::symlink(workspace.moved_tree().join("lib"), workspace.path("lib")).unwrap();
+    let settings = [setting("CMAKE_PREFIX_PATH", workspace.path(""))];
+    assert_works(workspace.build("find-nvtxide", &settings).join("header_only"), None);
+}
+
 #[test]
 fn find_library_and_find_path_need_only_the_prefix() {
     for cmake in Cmake::BOTH {

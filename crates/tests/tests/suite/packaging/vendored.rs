@@ -23,6 +23,13 @@ fn add_subdirectory_builds_once_and_leaves_the_source_alone() {
     let target = SharedTarget::take();
     let mut settings = target.cmake_settings().to_vec();
     settings.extend([setting("NVTX_SOURCE", &source), "-GNinja".into()]);
+    // A toolchain in folders with spaces, for a system whose processor it leaves unnamed.
+    workspace.shell(r#"ln -s / "sys root"; ln -s "$(command -v cc)" "c compiler""#).quietly();
+    settings.extend([
+        setting("CMAKE_SYSTEM_NAME", "Linux"),
+        setting("CMAKE_SYSROOT", workspace.path("sys root")),
+        setting("CMAKE_C_COMPILER", workspace.path("c compiler")),
+    ]);
     let built = workspace.build("add-subdirectory", &settings);
     drop(target);
 
@@ -83,6 +90,13 @@ fn as_the_top_project_it_installs_the_libraries_and_packages() {
     let settings = [setting("CMAKE_PREFIX_PATH", workspace.path("tree"))];
     let programs = workspace.build("find-nvtxide", &settings);
     assert_works(programs.join("shared"), Some("libnvtxide.so.1"));
+}
+
+#[test]
+fn the_imported_targets_need_no_rust() {
+    let workspace = Workspace::without_rust(Cmake::Oldest);
+    let source = setting("NVTX_SOURCE", nvtxide_tests::repo(""));
+    assert_works(workspace.build("imported-targets", &[source]).join("app"), None);
 }
 
 #[test]

@@ -107,11 +107,9 @@ impl Workspace {
         shell
     }
 
-    /// The tree under test, installed and then moved to a path with a space.
+    /// The tree under test, at a path with a space. `make install` makes the same copy.
     pub fn moved_tree(&self) -> PathBuf {
-        let mut install = self.command(repo("scripts/install.sh"));
-        install.arg(prefix("")).env("PREFIX", self.path("first")).quietly();
-        fs::rename(self.path("first"), self.path("moved tree")).unwrap();
+        self.command("cp").arg("-RP").arg(prefix(".")).arg("moved tree").quietly();
         self.path("moved tree")
     }
 

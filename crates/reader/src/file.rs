@@ -18,7 +18,7 @@ pub struct Block {
 }
 
 impl Block {
-    fn is_live(&self) -> bool {
+    pub fn is_live(&self) -> bool {
         self.header.checksum == 0
     }
 

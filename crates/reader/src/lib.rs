@@ -14,6 +14,7 @@ mod nesting;
 mod overlapping;
 mod part;
 mod reading;
+mod stream;
 mod trace;
 mod value;
 

@@ -81,6 +81,8 @@ fn a_long_string_is_not_copied_for_each_of_its_uses() {
     let folder = folder_of(&file);
     every_output_says(&folder, 0, "");
     assert!(folder.path().join("out.pftrace").metadata().unwrap().len() < 2 << 20);
+    let page = std::fs::read_to_string(folder.path().join("out.html")).unwrap();
+    assert!(page.contains("\"samples\":[[1,1.0,1.0,1.0]"), "an array of counters is drawn");
 
     let mut file = forged();
     for serial in 0..2000 {
@@ -100,6 +102,19 @@ fn ranges_that_only_open_are_exported_as_they_come() {
     (0..600).for_each(|_| file.event(1, push));
     let ran = nvtxide(&folder_of(&file), "export --format pftrace -o /dev/null");
     assert!(ran.status.success(), "{ran:?}");
+}
+
+#[test]
+fn a_page_keeps_only_so_many_names() {
+    let mut file = forged();
+    for number in (0..=1 << 20).chain([0]) {
+        file.blob(1, Blob::Name, 0, number.to_string().as_bytes());
+        file.event(1, after(1, Action::Push, NameRef::Slot(0)));
+        file.event(1, after(1, Action::Pop, NameRef::None));
+    }
+    let page = nvtxide(&folder_of(&file), "export --format html -o -").stdout;
+    assert!(page.contains("only the first 1048576 distinct names"));
+    assert!(page.contains(r#""summary":[{"name":"0","domain":null,"figures":[2,"#));
 }
 
 #[test]

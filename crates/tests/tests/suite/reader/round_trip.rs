@@ -310,7 +310,8 @@ fn damage_is_named_spares_other_blocks_and_invents_nothing() {
         let (mut rows, findings) = read(&path, &Filter::default());
         assert!(findings.losses.iter().any(|loss| loss.kind == LossKind::Damaged), "seed {seed}");
         assert!(findings.strays.is_empty(), "seed {seed}: {findings:?}");
-        rows.retain(|row| !row.cut && row.end_ns.is_some());
+        // Whose block held a start's end cannot be known.
+        rows.retain(|row| !row.cut && (row.end_ns.is_some() || row.kind == Kind::PushPop));
         let mut rows = rows.iter().peekable();
         for (row, [first, last]) in &program.rows {
             let is_intact = first == last && !hit.contains(first) && row.end_ns.is_some();

@@ -142,7 +142,7 @@ fn python_rows(folder: impl AsRef<Path>, script: &str) -> Value {
 }
 
 /// The rows of each query, from Perfetto's trace processor, which must have dropped nothing.
-fn perfetto_rows<const N: usize>(trace: &Path, queries: [&str; N]) -> [Value; N] {
+pub fn perfetto_rows<const N: usize>(trace: &Path, queries: [&str; N]) -> [Value; N] {
     let troubles = "select name from stats where value > 0 and (severity != 'info'
         or name in ('track_event_tokenizer_errors', 'track_event_parser_errors', 'tokenizer_skipped_packets'))";
     let mut node = command("node");

@@ -52,3 +52,20 @@ fn a_single_call_is_judged_by_how_steady_the_machine_was() {
     assert!(fails(&stalled, 200));
     assert!(fails(&[("step", 10), ("uneven", 1), ("uneven", 40)], 120));
 }
+
+#[test]
+fn a_cut_range_whose_name_is_lost_still_ends_in_perfetto() {
+    let mut file = run_of([]);
+    file.event(1, after(0, Action::Push, NameRef::String(9)));
+    file.note(1, Note::Epoch { epoch: 2, since_ns: 5 });
+    file.event(1, after(10, Action::Pop, NameRef::None));
+    let folder = scratch();
+    file.write(&folder.path().join("one.nvtxide"));
+    let mut export = command(prefix("bin/nvtxide"));
+    export.current_dir(&folder).args(["export", ".", "-o", "out.pftrace"]).quietly();
+    let slices = crate::outputs::perfetto_rows(
+        &folder.path().join("out.pftrace"),
+        ["select name, dur from slice"],
+    );
+    assert_eq!(slices, [json!([["(unknown)", 10]])]);
+}

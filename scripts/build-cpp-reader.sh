@@ -7,7 +7,7 @@ soname=libnvtxide_trace.so.1
 
 # A cdylib would export no C++ function, so the archive is linked here. cargo gets no
 # linker flags, so that one archive serves every C library.
-(link_flags=() && compile --package nvtxide-cxx-reader --lib --release --)
+compile --package nvtxide-cxx-reader --lib --release --
 "${cc[@]}" "${link_flags[@]}" -shared -s -o "$work/$soname" -Wl,-soname,$soname,--gc-sections,-z,defs \
     -Xlinker --version-script="$root/crates/cxx-reader/exports.map" \
     -Wl,--whole-archive "$built/release/libnvtxide_cxx_reader.a" -Wl,--no-whole-archive \

@@ -10,7 +10,7 @@ soname=libnvtxide.so.1
 binutil() { "$("${cc[@]}" -print-prog-name="$1")" "${@:2}"; }
 
 # nodelete: tools and thread destructors keep pointers into the library after a dlclose.
-compile --package nvtxide --lib --profile library -- "-Wl,-soname,$soname" -Wl,-z,nodelete
+compile --package nvtxide --lib --profile library -- "-Wl,-soname,$soname" -Wl,-z,nodelete "${link_flags[@]}"
 install -m 755 "$built/library/libnvtxide.so" "$out/$soname"
 
 # Only the shared library can be a tool. A static tool defines the same entry points, too.

@@ -61,7 +61,7 @@ compile() {
         set -- "$@" "${cc[@]:1}"
     fi
     arguments+=(--)
-    for flag in "${@:2}" "${link_flags[@]}"; do arguments+=(-C "link-arg=$flag"); done
+    for flag in "${@:2}"; do arguments+=(-C "link-arg=$flag"); done
     require_rust
     # From the root, cargo sees the crates of a source tarball. make's job server does not reach here.
     (cd "$root" && env -u MAKEFLAGS -u MFLAGS "$cargo" rustc --locked --target-dir "$target_dir" "${arguments[@]}")

@@ -8,7 +8,8 @@ topics=(c_api cpp cpp_reader fanout packaging::binaries recorder::{control,damag
 # These start an aarch64 program from another program, which qemu does not follow, or need a tool
 # that works here only natively.
 native_only=(nsys nvcc setuid cmake_finds c_users_link_no_cpp its_own_running_recording
-    an_injected_recorder the_control_header the_command_resumes leak_checker)
+    an_injected_recorder the_control_header the_command_resumes the_command_holds
+    in_bounded_memory leak_checker)
 
 scripts/fetch-deps.sh compilers cpp-clients nvidia
 rm -rf $out/dist $out/prefix

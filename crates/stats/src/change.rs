@@ -12,6 +12,8 @@ const TIME_SLICE_NS: f64 = 5e6;
 /// Far above the usual 2, because one comparison tests every name of a program.
 const STANDARD_ERRORS: f64 = 4.0;
 
+/// A machine is busy if it stalls even the steadiest range for this share of its time.
+const BUSY_SHARE: f64 = 0.1;
 /// One call in so many counts as fast.
 const FAST: u64 = 10;
 
@@ -36,12 +38,17 @@ pub struct Change {
 
 impl Change {
     /// Compares two runs of a range, each with at least one call. `stalled_ns` is how much of the
-    /// range's total the machine may have added. It counts only where the calls are too few to show it.
-    pub fn between(before: &Durations, after: &Durations, stalled_ns: f64) -> Self {
+    /// range's total the machine may have added in each.
+    pub fn between(before: &Durations, after: &Durations, stalled_ns: [f64; 2]) -> Self {
         let calls = before.count().min(after.count());
-        let in_total =
-            if calls < ENOUGH_CALLS { TIME_SLICE_NS.max(stalled_ns) } else { NOISE_IN_TOTAL_NS };
-        let floor = NOISE_PER_CALL_NS.max(in_total / calls as f64);
+        let in_total = if calls < ENOUGH_CALLS {
+            TIME_SLICE_NS.max(stalled_ns[0]).max(stalled_ns[1])
+        } else {
+            NOISE_IN_TOTAL_NS
+        };
+        let may_be_preempted = may_be_preempted([before, after], stalled_ns);
+        let per_call = if may_be_preempted { TIME_SLICE_NS } else { NOISE_PER_CALL_NS };
+        let floor = per_call.max(in_total / calls as f64);
         let change = |measure, before_ns: f64, after_ns: f64, is_clear: bool| {
             let beyond_noise = is_clear && (after_ns - before_ns).abs() > floor;
             Self { measure, before_ns, after_ns, beyond_noise }
@@ -72,6 +79,14 @@ impl Change {
     pub fn percent(&self) -> f64 {
         100.0 * (self.after_ns - self.before_ns) / self.before_ns.max(1.0)
     }
+}
+
+/// On a machine that is busy in both runs, most calls of some length may lose a time slice in one run
+/// and not in the other. The mark of that is that the fastest call stays as it was.
+fn may_be_preempted(runs: [&Durations; 2], stalled_ns: [f64; 2]) -> bool {
+    let is_busy = |run: usize| stalled_ns[run] >= runs[run].total() as f64 * BUSY_SHARE;
+    let [old, new] = runs.map(|run| run.min() as f64);
+    is_busy(0) && is_busy(1) && old >= TIME_SLICE_NS / 10.0 && (new / old - 1.0).abs() < 0.05
 }
 
 pub fn fast_call(run: &Durations) -> f64 {
@@ -106,7 +121,7 @@ mod tests {
     }
 
     fn regressed(before: &Durations, after: &Durations) -> bool {
-        let change = Change::between(before, after, 0.0);
+        let change = Change::between(before, after, [0.0; 2]);
         change.beyond_noise && change.percent() > 10.0
     }
 
@@ -131,7 +146,7 @@ mod tests {
                 let before = noisy_run(&mut random, calls, ns);
                 let after = noisy_run(&mut random, calls, ns * 3 / 2);
                 assert!(regressed(&before, &after), "{calls} calls of {ns} ns");
-                let reverse = Change::between(&after, &before, 0.0);
+                let reverse = Change::between(&after, &before, [0.0; 2]);
                 assert!(reverse.beyond_noise && reverse.percent() < -10.0);
             }
         }
@@ -145,7 +160,7 @@ mod tests {
         let steady = stalling_every(1000);
         assert!(!regressed(&steady, &stalling_every(300)));
         assert!(regressed(&steady, &stalling_every(10)));
-        assert_eq!(Change::between(&steady, &stalling_every(10), 0.0).measure, Measure::Mean);
+        assert_eq!(Change::between(&steady, &stalling_every(10), [0.0; 2]).measure, Measure::Mean);
     }
 
     #[test]
@@ -157,7 +172,7 @@ mod tests {
         };
         for _ in 0..100 {
             assert!(regressed(&run(MS), &run(MS * 12 / 10)));
-            assert_ne!(Change::between(&run(MS), &run(MS), 0.0).measure, Measure::Fast);
+            assert_ne!(Change::between(&run(MS), &run(MS), [0.0; 2]).measure, Measure::Fast);
         }
     }
 

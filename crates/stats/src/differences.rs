@@ -69,7 +69,7 @@ pub fn differences<'a>(
     let stalls = [before.1, after.1].map(Stalls::of);
     let between = |(old, new): (&Row, &Row)| {
         let (old, new) = (&old.durations, &new.durations);
-        let stalled_ns = stalls[0].within(old.total()).max(stalls[1].within(new.total()));
+        let stalled_ns = [stalls[0].within(old.total()), stalls[1].within(new.total())];
         Change::between(old, new, stalled_ns)
     };
     let pair = |(domain, name), before: Option<&'a Row>, after: Option<&'a Row>| Difference {

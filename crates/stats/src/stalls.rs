@@ -32,5 +32,7 @@ impl Stalls {
 /// The share of the time by which calls exceed the fast ones. The longest may be a cold start.
 fn stalled_share(calls: &Durations) -> f64 {
     let usual = (calls.total() - calls.max()) as f64 / (calls.count() - 1) as f64;
-    (1.0 - fast_call(calls) / usual.max(1.0)).max(0.0)
+    // A few calls may return at once.
+    let unstalled = (calls.min() as f64).max(fast_call(calls) * 0.75);
+    (1.0 - unstalled / usual.max(1.0)).max(0.0)
 }

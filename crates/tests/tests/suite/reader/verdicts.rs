@@ -54,6 +54,23 @@ fn a_single_call_is_judged_by_how_steady_the_machine_was() {
 }
 
 #[test]
+fn lost_time_slices_are_no_regression_if_the_machine_was_busy_before_too() {
+    let folder = scratch();
+    let fails = |runs: [[u32; 4]; 2]| {
+        let mut diff = command(prefix("bin/nvtxide"));
+        diff.args(["diff", "--fail-above", "10"]);
+        for (name, calls) in ["before.nvtxide", "after.nvtxide"].into_iter().zip(runs) {
+            run_of(calls.map(|ms| ("step", ms)).repeat(50)).write(&folder.path().join(name));
+            diff.arg(folder.path().join(name));
+        }
+        diff.finish().status.code() == Some(1)
+    };
+    assert!(!fails([[5, 5, 5, 9], [5, 9, 9, 9]]));
+    assert!(fails([[5, 5, 5, 5], [5, 9, 9, 9]]));
+    assert!(fails([[5, 5, 5, 9], [6, 6, 6, 10]]));
+}
+
+#[test]
 fn a_cut_range_whose_name_is_lost_still_ends_in_perfetto() {
     let mut file = run_of([]);
     file.event(1, after(0, Action::Push, NameRef::String(9)));

@@ -2,6 +2,7 @@
 
 # As with NVIDIA's project, the first NVTX of a build serves all of it.
 if(TARGET nvtx3-c)
+  include("${CMAKE_CURRENT_LIST_DIR}/vendored-install.cmake")
   return()
 endif()
 
@@ -67,6 +68,7 @@ add_library(nvtx3-c STATIC "${object}")
 # NVIDIA's project, if it is added later, reads VERSION and warns about an older one.
 include("${tree}/lib/cmake/nvtx3/nvtx3-config-version.cmake")
 set_target_properties(nvtx3-c PROPERTIES OUTPUT_NAME nvtxide LINKER_LANGUAGE C VERSION ${PACKAGE_VERSION})
+set_property(TARGET nvtx3-c PROPERTY NVTXIDE_TREE_TO_INSTALL "${tree}")
 target_link_libraries(nvtx3-c INTERFACE -lpthread -ldl)
 add_library(nvtx3-cpp INTERFACE)
 target_link_libraries(nvtx3-cpp INTERFACE nvtx3-c)
@@ -81,17 +83,8 @@ endif()
 
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   install(DIRECTORY "${tree}/" DESTINATION . USE_SOURCE_PERMISSIONS)
-elseif(NVTX3_INSTALL)
-  include(GNUInstallDirs)
-  set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/nvtx3")
-  set(package_files "${tree}/lib/cmake/nvtx3/nvtx3-config.cmake" "${tree}/lib/cmake/nvtx3/nvtx3-config-version.cmake")
-  install(DIRECTORY "${source}/c/include/" TYPE INCLUDE)
-  install(TARGETS nvtx3-c nvtx3-cpp EXPORT nvtx3-targets)
-  install(EXPORT nvtx3-targets NAMESPACE nvtx3:: DESTINATION "${package_folder}")
-  install(FILES ${package_files} DESTINATION "${package_folder}")
-  # The build folder is a package too, for projects that export their own.
-  export(EXPORT nvtx3-targets NAMESPACE nvtx3:: FILE nvtx3-targets.cmake)
-  file(COPY ${package_files} DESTINATION "${CMAKE_CURRENT_BINARY_DIR}")
+else()
+  include("${CMAKE_CURRENT_LIST_DIR}/vendored-install.cmake")
 endif()
 
 if(NOT CMAKE_INSTALL_INCLUDEDIR)

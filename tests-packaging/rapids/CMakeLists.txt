@@ -2,6 +2,10 @@
 cmake_minimum_required(VERSION 3.18)
 project(step CXX)
 
+if(EARLIER_COPY)
+  add_subdirectory("${EARLIER_COPY}" earlier)
+endif()
+
 include(FetchContent)
 FetchContent_Declare(nvtx3 GIT_REPOSITORY "${NVTX_URL}" GIT_TAG main GIT_SHALLOW ON SOURCE_SUBDIR c)
 if(NOT EXPORT_IT_OURSELVES)

@@ -2,6 +2,7 @@
 
 use super::workspace::{Cmake, SharedTarget, Workspace, git_url, setting};
 use super::*;
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
@@ -43,13 +44,12 @@ fn add_subdirectory_builds_once_and_leaves_the_source_alone() {
     assert!(!workspace.path("tree").exists(), "nothing is installed unless NVTX3_INSTALL is on");
 }
 
-fn export_and_use(cmake: Cmake, export_it_ourselves: &str) {
+fn export_and_use(cmake: Cmake, choose: fn(&Path) -> OsString) {
     let workspace = Workspace::with_rust(cmake);
-    let url = git_url(&workspace.source_repository("source"));
+    let source = workspace.source_repository("source");
     let target = SharedTarget::take();
     let mut settings = target.cmake_settings().to_vec();
-    settings
-        .extend([setting("NVTX_URL", url), setting("EXPORT_IT_OURSELVES", export_it_ourselves)]);
+    settings.extend([setting("NVTX_URL", git_url(&source)), choose(&source)]);
     let built = workspace.build("rapids", &settings);
     drop(target);
 
@@ -69,13 +69,17 @@ fn export_and_use(cmake: Cmake, export_it_ourselves: &str) {
 
 #[test]
 fn rapids_arguments_install_a_package_that_the_project_reexports() {
-    export_and_use(Cmake::Newest, "OFF");
-    export_and_use(Cmake::Oldest, "OFF");
+    export_and_use(Cmake::Oldest, |_| setting("EXPORT_IT_OURSELVES", "OFF"));
+}
+
+#[test]
+fn a_later_copy_can_ask_for_the_install() {
+    export_and_use(Cmake::Newest, |source| setting("EARLIER_COPY", source));
 }
 
 #[test]
 fn a_project_can_export_the_targets_itself() {
-    export_and_use(Cmake::Newest, "ON");
+    export_and_use(Cmake::Newest, |_| setting("EXPORT_IT_OURSELVES", "ON"));
 }
 
 #[test]

@@ -10,7 +10,7 @@ mod table;
 mod tool;
 
 use crate::abi::*;
-use crate::os::{self, Undisturbed, memory};
+use crate::os::{self, Undisturbed, allocator, race_checker};
 use connection::Connection;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -31,10 +31,6 @@ struct Attachment {
 }
 
 static ATTACHMENT: AtomicPtr<Attachment> = AtomicPtr::new(std::ptr::null_mut());
-
-/// LeakSanitizer does not look into the attachment's page, but finds the tools from here.
-#[used]
-static TOOLS_FOR_LEAK_CHECKERS: AtomicPtr<Tool> = AtomicPtr::new(std::ptr::null_mut());
 
 /// Set once `nvtxGetExportTable` has been called: from then on anyone may fill a slot.
 static IS_EXPOSED: AtomicBool = AtomicBool::new(false);
@@ -93,6 +89,7 @@ fn attachment(client: Option<&nvtxideClient>) -> Option<&'static Attachment> {
     thread_local!(static IS_DISCOVERING: Cell<bool> = const { Cell::new(false) });
     loop {
         let current = published();
+        race_checker::acquired(&ATTACHMENT);
         // A library that calls later may bring a tool of its own, or other switches.
         let is_new = |current: &Attachment| client.is_some_and(|c| c.key() != current.client.key());
         if current.is_some_and(|current| !current.tools.is_empty() || !is_new(current)) {
@@ -108,24 +105,19 @@ fn attachment(client: Option<&nvtxideClient>) -> Option<&'static Attachment> {
             return current;
         }
         let old = current.map_or(std::ptr::null(), std::ptr::from_ref).cast_mut();
-        let page = memory::map_private(size_of::<Attachment>())?;
-        let new = page.cast::<Attachment>().as_ptr();
-        let first_tool = found.tools.first().map(std::ptr::from_ref);
-        // SAFETY: the page is fresh and large enough.
-        unsafe { new.write(Attachment { client, tools: found.tools, own: Connection::new(0) }) };
+        let has_tools = !found.tools.is_empty();
+        let new = Attachment { client, tools: found.tools, own: Connection::new(0) };
+        let new = Box::into_raw(allocator::reserved_box(new)?);
+        race_checker::released(&ATTACHMENT);
         if ATTACHMENT.compare_exchange(old, new, SeqCst, SeqCst).is_ok() {
             OWN_TABLE.forget_gates();
             found.notes.iter().for_each(os::log);
-            match first_tool {
-                Some(tools) => TOOLS_FOR_LEAK_CHECKERS.store(tools.cast_mut(), SeqCst),
-                None => os::log("no tool is attached"),
+            if !has_tools {
+                os::log("no tool is attached");
             }
         } else {
             // SAFETY: no other thread has seen it.
-            unsafe {
-                new.drop_in_place();
-                memory::unmap(page, size_of::<Attachment>());
-            }
+            drop(unsafe { Box::from_raw(new) });
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Running a step once, without ever hanging the host.
 #![forbid(unsafe_code)]
 
-use crate::os;
+use crate::os::{self, race_checker};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
@@ -37,7 +37,9 @@ impl Once {
     }
 
     fn outcome(&self) -> Option<bool> {
-        Some(self.outcome.load(SeqCst)).filter(|outcome| *outcome != PENDING).map(|o| o != 0)
+        let outcome = Some(self.outcome.load(SeqCst)).filter(|outcome| *outcome != PENDING)?;
+        race_checker::acquired(&self.outcome);
+        Some(outcome != 0)
     }
 
     /// The step's outcome. `None` if the caller is inside the step, or has run out of patience.
@@ -53,6 +55,7 @@ impl Once {
         }
         if runner >> 32 != pid && self.runner.compare_exchange(runner, me, SeqCst, SeqCst).is_ok() {
             let outcome = step(if runner == 0 { Attempt::First } else { Attempt::AfterFork });
+            race_checker::released(&self.outcome);
             self.outcome.store(outcome.into(), SeqCst);
             return Some(outcome);
         }

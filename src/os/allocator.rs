@@ -22,6 +22,29 @@ pub fn avoiding_malloc<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// A box from the reserve, or else from `malloc`, or else none.
+pub fn reserved_box<T>(value: T) -> Option<Box<T>> {
+    const { assert!(size_of::<T>() > 0) };
+    let layout = Layout::new::<T>();
+    // SAFETY: the block fits a `T`, and the allocator below takes it back.
+    unsafe {
+        let block = reserved(layout).or_else(|| from_heap(layout))?.cast::<T>();
+        block.write(value);
+        Some(Box::from_raw(block))
+    }
+}
+
+fn reserved(layout: Layout) -> Option<*mut u8> {
+    SMALL.take(layout).or_else(|| LARGE.take(layout))
+}
+
+/// # Safety
+/// `layout` is not empty.
+unsafe fn from_heap(layout: Layout) -> Option<*mut u8> {
+    // SAFETY: the caller's promise.
+    Some(unsafe { Heap.alloc(layout) }).filter(|block| !block.is_null())
+}
+
 /// `malloc` alone, with no effect on `errno`.
 pub struct Heap;
 
@@ -49,12 +72,11 @@ static ALLOCATOR: HeapAndReserve = HeapAndReserve;
 unsafe impl GlobalAlloc for HeapAndReserve {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let reserved = || SMALL.take(layout).or_else(|| LARGE.take(layout));
         // SAFETY: the caller's promise.
-        let from_heap = || Some(unsafe { Heap.alloc(layout) }).filter(|block| !block.is_null());
+        let from_heap = || unsafe { from_heap(layout) };
         let block = match AVOIDS_MALLOC.load(Relaxed) {
-            true => reserved().or_else(from_heap),
-            false => from_heap().or_else(reserved),
+            true => reserved(layout).or_else(from_heap),
+            false => from_heap().or_else(|| reserved(layout)),
         };
         block.unwrap_or(std::ptr::null_mut())
     }

@@ -1,5 +1,6 @@
 //! A few blocks of static memory, lent out with no lock.
 
+use super::race_checker;
 use std::alloc::Layout;
 use std::cell::UnsafeCell;
 use std::sync::atomic::AtomicU64;
@@ -27,6 +28,7 @@ impl<const SIZE: usize> Reserve<SIZE> {
         (layout.size() <= SIZE && layout.align() <= align_of::<Self>()).then_some(())?;
         let with_lowest_free = |taken: u64| Some(taken | taken.checked_add(1)?);
         let taken = self.taken.fetch_update(Acquire, Relaxed, with_lowest_free).ok()?;
+        race_checker::acquired(&self.taken);
         Some(self.blocks.get().cast::<u8>().wrapping_add(taken.trailing_ones() as usize * SIZE))
     }
 
@@ -34,6 +36,7 @@ impl<const SIZE: usize> Reserve<SIZE> {
     pub fn give_back(&self, block: *mut u8) -> bool {
         let index = block.addr().wrapping_sub(self.blocks.get().addr()) / SIZE;
         if index < BLOCKS {
+            race_checker::released(&self.taken);
             self.taken.fetch_sub(1 << index, Release);
         }
         index < BLOCKS

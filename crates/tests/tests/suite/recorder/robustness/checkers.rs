@@ -33,7 +33,7 @@ fn assert_clean(checked: impl Fn() -> Command, runs: &[&str], ways: &[Way]) {
     for (arguments, way) in runs.iter().flat_map(|run| ways.iter().map(move |way| (run, way))) {
         let folder = scratch();
         way.set_up(checked(), &folder).args(arguments.split_whitespace()).quietly();
-        assert!(!Seen::of(&folder).rows.is_empty());
+        assert_eq!(Seen::of(&folder).processes.len(), 1);
     }
 }
 

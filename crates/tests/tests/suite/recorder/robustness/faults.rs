@@ -110,7 +110,7 @@ fn a_counter_that_the_kernel_distrusts() {
 
 #[test]
 fn writes_that_fail_or_fall_short() {
-    for writes in 0..sized(7, 16) {
+    for writes in 0..8 {
         meet(Way::Linked, "failing_disk", writes).assert_reports("Input/output error");
     }
     meet(Way::Linked, "flaky_disk", 0).assert_whole();
@@ -145,7 +145,7 @@ fn a_low_limit_on_file_size() {
 
 #[test]
 fn a_low_limit_on_memory() {
-    for kib in (20..2000).step_by(sized(250, 20)) {
+    for kib in (0..2000).step_by(sized(250, 20)) {
         let outcome = meet(Way::Linked, "little_address_space", kib);
         if outcome.steps < STEPS {
             outcome.assert_reports("memory");

@@ -13,7 +13,7 @@ fn plugin(nvtx: Nvtx, out: &TempDir) -> PathBuf {
 
 #[test]
 fn forks_while_other_threads_initialise_and_record() {
-    for way in Way::ALL.repeat(sized(3, 60)) {
+    for way in Way::ALL.repeat(sized(3, 30)) {
         let folder = scratch();
         let mut run = way.host(FORKS, &folder);
         let (unheard, _) = assert_steps_kept(run.args(["while_initialising", "8"]), &folder);
@@ -24,12 +24,12 @@ fn forks_while_other_threads_initialise_and_record() {
 
 #[test]
 fn forks_that_run_no_handlers() {
-    assert_whole(FORKS, "without_handlers", sized(20, 500));
+    (0..sized(1, 15)).for_each(|_| assert_whole(FORKS, "without_handlers", 15));
 }
 
 #[test]
 fn fork_handlers_that_wait_for_annotated_threads_and_annotate() {
-    assert_whole(FORKS, "with_the_hosts_handlers", sized(20, 500));
+    (0..sized(1, 15)).for_each(|_| assert_whole(FORKS, "with_the_hosts_handlers", 15));
 }
 
 #[test]

@@ -31,6 +31,8 @@ int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t get_export_table) {
     callbacks->GetModuleFunctionTable(NVTX_CB_MODULE_CORE2, &table, NULL);
     *table[NVTX_CBID_CORE2_DomainCreateA] = (NvtxFunctionPointer)same_handle;
     *table[NVTX_CBID_CORE2_DomainRegisterStringA] = (NvtxFunctionPointer)same_handle;
+    *table[NVTX_CBID_CORE2_DomainCreateW] = (NvtxFunctionPointer)same_handle;
+    *table[NVTX_CBID_CORE2_DomainRegisterStringW] = (NvtxFunctionPointer)same_handle;
     return 1;
 }
 

@@ -22,7 +22,9 @@ fn kill_after(microseconds: u64, way: Way, keeps_newest: bool) -> u64 {
             return assert!(keeps_newest && event.cut, "{event:?}");
         };
         let (next, calls) = &mut threads[event.category as usize];
-        assert_eq!(number, next.unwrap_or(if keeps_newest { number } else { 0 }), "{run:?}");
+        // A flight recorder that dies may not yet have overwritten a block that it had given up.
+        let expected = next.unwrap_or(0);
+        assert!(number == expected || (keeps_newest && number > expected), "{number} {run:?}");
         let name = event.name.as_str();
         assert_eq!(name[name.len() - 20..].parse(), Ok(number), "{run:?}");
         (*next, *calls) = (Some(number + 1), 2 * number + 1 + u64::from(event.end_ns.is_some()));

@@ -10,6 +10,13 @@ static uint64_t new_id(void) {
     return __atomic_add_fetch(&last, is_ready, __ATOMIC_RELAXED);
 }
 
+static uint64_t register_schema(nvtxDomainHandle_t domain, const nvtxPayloadSchemaAttr_t* schema) {
+    (void)domain;
+    if (!schema)
+        return 0;
+    return schema->schemaId ? schema->schemaId : new_id();
+}
+
 static uint64_t same_handle(void) { return 0x7700; }
 
 static void listen(void) {}
@@ -39,7 +46,7 @@ int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t get_export_table) {
 int InitializeInjectionNvtxExtension(nvtxExtModuleInfo_t* info) {
     intptr_t* slots = info->segments->functionSlots;
     if (info->moduleId == NVTX_EXT_PAYLOAD_MODULEID) {
-        slots[NVTX3EXT_CBID_nvtxPayloadSchemaRegister] = (intptr_t)new_id;
+        slots[NVTX3EXT_CBID_nvtxPayloadSchemaRegister] = (intptr_t)register_schema;
         slots[NVTX3EXT_CBID_nvtxTimestampGet] = (intptr_t)read_clock;
         slots[NVTX3EXT_CBID_nvtxMarkPayload] = (intptr_t)listen;
     }

@@ -181,8 +181,6 @@ fn the_source_tarball_builds_offline_and_only_the_library() {
     fs::create_dir(workspace.path("no crates")).unwrap();
     let mut build = workspace.command("cmake");
     build.arg("--build").arg(&built).env("CARGO_HOME", workspace.path("no crates"));
-    // The other tests have the optimised library, which takes most of a build's time.
-    build.env("CARGO_PROFILE_LIBRARY_OPT_LEVEL", "0");
     let log = build.env("CARGO_NET_OFFLINE", "true").env("CARGO_TERM_COLOR", "never").succeed();
 
     // The command's crates are there too, for `make install`.

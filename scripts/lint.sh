@@ -10,6 +10,11 @@ sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 "${CARGO:-cargo}" fmt --all --check
 "${CARGO:-cargo}" clippy --locked --workspace --all-targets -- -D warnings
+cp Cargo.lock fuzz/
+for manifest in fuzz/Cargo.toml tests-loom/Cargo.toml; do
+    "${CARGO:-cargo}" fmt --check --manifest-path "$manifest"
+    "${CARGO:-cargo}" clippy --manifest-path "$manifest" --target-dir target --all-targets -- -D warnings
+done
 
 sources '*.sh' .ci/run | xargs -0 "$tools/bin/shellcheck" --external-sources
 

@@ -4,6 +4,7 @@
 
 use super::process::announce_change;
 use crate::os::clock;
+use crate::os::memory::PageVec;
 use nvtxide_format::folder::PAUSE_BIT;
 use nvtxide_format::settings::Settings;
 
@@ -16,6 +17,8 @@ pub struct Control {
     to_skip: u64,
     to_capture: u64,
     open_captures: u64,
+    /// The ids of those that are start/end ranges, which a program may end twice.
+    started_captures: PageVec<u64>,
 }
 
 impl Control {
@@ -29,6 +32,7 @@ impl Control {
             to_skip: settings.capture_skip,
             to_capture: if captures { settings.capture_count.unwrap_or(u64::MAX) } else { 0 },
             open_captures: 0,
+            started_captures: PageVec::new(),
         }
     }
 
@@ -65,6 +69,19 @@ impl Control {
         self.open_captures += 1;
         self.set_paused(false);
         true
+    }
+
+    pub fn note_started_capture(&mut self, id: u64) -> Option<()> {
+        self.started_captures.extend(&[id])
+    }
+
+    pub fn end_started_capture(&mut self, id: u64) {
+        if let Some(index) = self.started_captures.iter().position(|open| *open == id) {
+            let last = self.started_captures.len() - 1;
+            self.started_captures.swap(index, last);
+            self.started_captures.truncate(last);
+            self.end_capture();
+        }
     }
 
     pub fn end_capture(&mut self) {

@@ -76,15 +76,16 @@ pub fn start(domain: Domain, call: impl Call) -> u64 {
     let work = move |lane: &mut Lane| {
         let is_captured =
             lane.watch.is_some() && lane.begins_occurrence(domain, call) == Some(true);
-        let flag = if is_captured { range_id::CAPTURED } else { 0 };
-        if !lane.keeps(domain) {
-            return flag | unrecorded();
-        }
-        let details = call.details(domain, &mut lane.scratch);
-        lane.stream.flag(BlockHeader::STARTS);
-        let _ = lane.write(Event::new(Action::Start, domain.0), details, None);
-        lane.next_range += 1;
-        flag | (lane.next_range - 1)
+        let id = if lane.keeps(domain) {
+            let details = call.details(domain, &mut lane.scratch);
+            lane.stream.flag(BlockHeader::STARTS);
+            let _ = lane.write(Event::new(Action::Start, domain.0), details, None);
+            lane.next_range += 1;
+            lane.next_range - 1
+        } else {
+            unrecorded()
+        };
+        if is_captured { flag_as_captured(id) } else { id }
     };
     with_lane(|lane| lane.skips(domain, call).then(unrecorded), work, 0)
 }
@@ -112,7 +113,7 @@ pub fn end(domain: Domain, flagged_id: u64, call: impl Call) {
             let _ = lane.write(event, details, Some(now));
         }
         if id != flagged_id {
-            end_capture();
+            end_started_capture(id);
         }
     };
     with_lane(
@@ -140,6 +141,22 @@ pub fn instant(action: Action, domain: Domain, call: impl Call) {
 #[inline(always)]
 fn position(domain: Domain, depth: u32) -> u64 {
     u64::from(domain.0) << 32 | u64::from(depth)
+}
+
+#[cold]
+#[inline(never)]
+fn flag_as_captured(id: u64) -> u64 {
+    process::with(|process| process.control.note_started_capture(id));
+    id | range_id::CAPTURED
+}
+
+#[cold]
+#[inline(never)]
+fn end_started_capture(id: u64) {
+    process::with(|process| {
+        process.control.end_started_capture(id);
+        Some(())
+    });
 }
 
 #[cold]

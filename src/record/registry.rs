@@ -103,21 +103,24 @@ impl Registry {
     /// False if the object is known to have this name already: programs name it in every step.
     fn is_news(&mut self, definition: Definition<'_>) -> Option<bool> {
         self.recent.extend_with(RECENT - self.recent.len(), |_| 0)?;
-        let subject = match definition.subject {
-            Subject::ResourceByString => Subject::Resource,
-            subject => subject,
-        };
-        let object = nvtxide_format::hash(&Definition { subject, ..definition }.head(), 0);
-        let name = nvtxide_format::hash(definition.text, object ^ definition.subject as u64);
-        Some(std::mem::replace(&mut self.recent[object as usize % RECENT], name) != name)
+        let (place, name) = recent_entry(definition);
+        Some(std::mem::replace(&mut self.recent[place], name) != name)
     }
 
     /// Writes all kept definitions into a new stream.
     pub fn replay(&mut self) {
-        let mut start = 0;
-        for &end in self.ends.iter() {
-            let _ = self.stream.put_blob(Blob::Definition, 0, &self.journal[start..end]);
-            start = end;
+        // An object may have gone back to an earlier name, so the names in force come again last.
+        for only_in_force in [false, true] {
+            let mut start = 0;
+            for &end in self.ends.iter() {
+                let encoded = &self.journal[std::mem::replace(&mut start, end)..end];
+                let is_in_force = |(place, name)| self.recent.get(place) == Some(&name);
+                if !only_in_force
+                    || Definition::decode(encoded).map(recent_entry).is_some_and(is_in_force)
+                {
+                    let _ = self.stream.put_blob(Blob::Definition, 0, encoded);
+                }
+            }
         }
         self.relist();
         self.recent.truncate(0);
@@ -180,4 +183,17 @@ impl Registry {
         let start = number.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         Definition::decode(&self.journal[start..self.ends[number]])
     }
+}
+
+/// The place in `recent` of the object that a definition names, and the hash of that name.
+fn recent_entry(definition: Definition<'_>) -> (usize, u64) {
+    let subject = match definition.subject {
+        Subject::ResourceByString => Subject::Resource,
+        subject => subject,
+    };
+    let object = nvtxide_format::hash(&Definition { subject, ..definition }.head(), 0);
+    (
+        object as usize % RECENT,
+        nvtxide_format::hash(definition.text, object ^ definition.subject as u64),
+    )
 }

@@ -98,6 +98,15 @@ static void naming_in_every_step(void) {
     }
 }
 
+static void step_ended_twice(void) {
+    nvtxRangeId_t first = nvtxRangeStartA("step"), second = nvtxRangeStartA("step");
+    nvtxRangeEnd(first);
+    nvtxRangeEnd(first);
+    nvtxMarkA("inside");
+    nvtxRangeEnd(second);
+    nvtxMarkA("outside");
+}
+
 int main(int argc, char** argv) {
     arguments = argv;
     SCENARIO(domains);
@@ -106,6 +115,7 @@ int main(int argc, char** argv) {
     SCENARIO(steps);
     SCENARIO(recursive_steps);
     SCENARIO(naming_in_every_step);
+    SCENARIO(step_ended_twice);
     SCENARIO(numbered);
     return 2;
 }

@@ -40,11 +40,15 @@ static void forks(void) {
     nvtxDomainHandle_t domain = nvtxDomainCreateA("early");
     nvtxStringHandle_t name = nvtxDomainRegisterStringA(domain, "inherited");
     pthread_t thread;
+    for (int i = 0; i < 3; i++)
+        nvtxDomainNameCategoryA(domain, 1, i == 1 ? "passing" : "lasting");
     nvtxRangePushA("parent");
     pthread_create(&thread, NULL, record_some, (void*)100000);
     for (int child = 0, status; child < 10; child++) {
         if (!fork()) {
-            nvtxDomainMarkEx(domain, registered(name));
+            nvtxEventAttributes_t* mark = registered(name);
+            mark->category = 1;
+            nvtxDomainMarkEx(domain, mark);
             _exit(nvtxRangePushA("child") != 1 || nvtxRangePop() != 1);
         }
         assert(wait(&status) > 0 && status == 0);

@@ -89,6 +89,13 @@ fn a_capture_range_inside_itself_is_one_occurrence() {
 }
 
 #[test]
+fn ending_one_occurrence_twice_does_not_end_another() {
+    let (seen, _folder) =
+        recorded("control", "step_ended_twice", &[("NVTXIDE_CAPTURE_RANGE", "step")]);
+    assert_eq!(seen.lines(), ["StartEnd 0 step", "StartEnd 0 step", "Mark 0 inside"]);
+}
+
+#[test]
 fn naming_objects_in_every_step_does_not_outgrow_a_flight_recorder() {
     let settings = [("NVTXIDE_MAX_SIZE", "1M"), ("NVTXIDE_KEEP_NEWEST", "1")];
     let (seen, folder) = recorded("control", "naming_in_every_step", &settings);

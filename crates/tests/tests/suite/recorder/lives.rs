@@ -36,6 +36,7 @@ fn forked_children_record_apart_with_inherited_names() {
     assert_eq!(BTreeSet::from_iter(seen.processes.iter().map(|process| process.pid)).len(), 11);
     let counts = ["step", "parent", "early:inherited", "child"].map(|label| seen.count(label));
     assert_eq!((counts, seen.rows.len()), ([100_000, 1, 10, 10], 100_021));
+    assert_eq!(seen.first("early:inherited").category.as_deref(), Some("lasting"));
     assert!(
         seen.all("child")
             .all(|row| row.depth == 1 && row.thread.tid == seen.processes[row.thread.process].pid)

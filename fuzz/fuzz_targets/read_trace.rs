@@ -33,7 +33,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         8..10 => {
             jsonl::write(&trace, out.as_file(), &|_| ()).unwrap();
             let text = std::fs::read_to_string(&out).unwrap();
-            let rows = text.lines().map(|line| serde_json::from_str::<serde_json::Value>(line));
+            let rows = text.lines().map(serde_json::from_str::<serde_json::Value>);
             assert_eq!(rows.map(Result::unwrap).count() as u64, brackets.events);
         }
         choice => {

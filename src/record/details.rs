@@ -64,13 +64,6 @@ impl Call for () {
     }
 }
 
-impl Call for Details {
-    #[inline(always)]
-    fn details(self, _: Domain, _: &mut Scratch) -> Details {
-        self
-    }
-}
-
 impl<Unit> Call for *const Unit
 where
     Self: Into<Text>,

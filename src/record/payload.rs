@@ -37,9 +37,15 @@ pub fn encode_flat(
     let [data] = list else { return None };
     scratch.tokens.truncate(0);
     scratch.put(Token::Fields).then_some(())?;
-    let field = |label, value| (scratch.put(Token::Key(label)) && scratch.put(value)).then_some(());
     // SAFETY: the payload is the current call's.
-    unsafe { TYPES.show_flat(domain.0.into(), data, field)? };
+    unsafe {
+        TYPES.show_flat(
+            domain.0.into(),
+            data,
+            #[inline(always)]
+            |label, value| (scratch.put(Token::Key(label)) && scratch.put(value)).then_some(()),
+        )?;
+    }
     scratch.put(Token::End).then_some(())
 }
 

@@ -29,12 +29,12 @@ static COUNTERS: Table<Counter> = Table::new();
 
 impl Counter {
     #[inline(always)]
-    fn find(domain: Domain, id: u64) -> Option<Self> {
+    fn find(domain: Domain, id: u64) -> Option<&'static Self> {
         let counter = COUNTERS.get(domain.0.into(), id);
         if counter.is_none() {
             Unkept::UnknownCounter.count();
         }
-        counter.copied()
+        counter
     }
 
     fn details(self, payload: Payload) -> Details {
@@ -69,32 +69,40 @@ pub unsafe extern "C-unwind" fn register(domain: Handle, given: *const nvtxCount
 }
 
 pub extern "C-unwind" fn sample_integer(domain: Handle, id: u64, value: i64) {
-    sample_value(domain, id, Payload::Number(Number::signed(value)));
+    sample_value(domain, id, move || Payload::Number(Number::signed(value)));
 }
 
 pub extern "C-unwind" fn sample_double(domain: Handle, id: u64, value: f64) {
-    sample_value(domain, id, Payload::Number(Number::double(value)));
+    sample_value(domain, id, move || Payload::Number(Number::double(value)));
 }
 
 pub extern "C-unwind" fn sample_nothing(domain: Handle, id: u64, reason: u8) {
     let is_zero = reason == NVTX_COUNTER_SAMPLE_ZERO;
-    sample_value(
-        domain,
-        id,
-        if is_zero { Payload::Number(Number::signed(0)) } else { Payload::None },
-    );
+    sample_value(domain, id, move || {
+        if is_zero { Payload::Number(Number::signed(0)) } else { Payload::None }
+    });
 }
 
-fn sample_value(domain: Handle, id: u64, payload: Payload) {
+/// `payload` is a closure so that the kind of the value is a constant where the event is encoded.
+#[inline(always)]
+fn sample_value(domain: Handle, id: u64, payload: impl Fn() -> Payload + Copy) {
+    #[derive(Clone, Copy)]
+    struct Sample<F>(&'static Counter, F);
+    impl<F: Fn() -> Payload + Copy> Call for Sample<F> {
+        #[inline(always)]
+        fn details(self, _: Domain, _: &mut Scratch) -> Details {
+            self.0.details(self.1())
+        }
+    }
     let domain = Domain::of(domain);
     if let Some(counter) = Counter::find(domain, id) {
-        events::instant(Action::Counter, domain, counter.details(payload));
+        events::instant(Action::Counter, domain, Sample(counter, payload));
     }
 }
 
 pub extern "C-unwind" fn sample(domain: Handle, id: u64, payload: *const c_void, size: size_t) {
     #[derive(Clone, Copy)]
-    struct Sample(Counter, nvtxPayloadData_t);
+    struct Sample(&'static Counter, nvtxPayloadData_t);
     impl Call for Sample {
         fn details(self, domain: Domain, scratch: &mut Scratch) -> Details {
             let encoder = Encoder::new(self.0.details(Payload::None), scratch, false);

@@ -96,7 +96,7 @@ impl Found {
     fn add_linked(&mut self, client: &nvtxideClient) {
         let mut entries = [None; 2];
         if client.usePreinjected != 0 {
-            entries = PREINJECTED_ENTRIES.map(|name| Library::program().symbol(name));
+            entries = PREINJECTED_ENTRIES.map(|name| Library::program()?.symbol(name));
         }
         let name = if entries == [None; 2] { "the static tool" } else { "the pre-injected tool" };
         let mut tool = Tool::at(name.into(), Origin::Linked, entries);
@@ -126,7 +126,7 @@ impl Found {
     fn load(&mut self, path: &OsStr) -> Loaded {
         let name = Path::new(path).display().to_string();
         let reason = match Library::open(path) {
-            Err(error) => error.to_string(),
+            Err(reason) => reason,
             Ok(library) => match classify(library, name.clone()) {
                 Loaded::Failed => "it has no InitializeInjectionNvtx2".into(),
                 loaded => return loaded,
@@ -145,7 +145,6 @@ fn classify(library: Library, name: String) -> Loaded {
     let own_entries = entries.map(|entry| entry.filter(|address| !is_in_nvtxide(*address)));
 
     if own_entries != [None; 2] {
-        library.keep();
         Loaded::Tool(Tool::at(name.into(), Origin::Loaded, own_entries))
     } else if entries == [None; 2] {
         Loaded::Failed

@@ -60,6 +60,6 @@ fn search() -> Option<usize> {
 
     let mut found = None::<usize>;
     // SAFETY: `visit` expects this variable.
-    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut found).cast()) };
+    loader::enter(|| unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut found).cast()) })?;
     found
 }

@@ -1,35 +1,48 @@
 //! Shared libraries and their symbols.
 
 use libloading::os::unix::{self, RTLD_LAZY};
-use std::ffi::{CStr, OsStr, c_void};
+use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::mem::ManuallyDrop;
 use std::os::unix::ffi::OsStrExt;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
-pub struct Library(unix::Library);
+/// Runs `work`, which calls the loader. `None` in a child that was forked while its parent was in
+/// such a call: glibc would find its state half changed, and abort or hang.
+pub(super) fn enter<T>(work: impl FnOnce() -> T) -> Option<T> {
+    /// The pid, above the number of its threads that are inside.
+    static INSIDE: AtomicU64 = AtomicU64::new(0);
+    let pid = u64::from(std::process::id());
+    let one_more = |inside: u64| {
+        let count = inside & u64::from(u32::MAX);
+        (count == 0 || inside >> 32 == pid).then_some(pid << 32 | (count + 1))
+    };
+    INSIDE.fetch_update(SeqCst, SeqCst, one_more).ok()?;
+    let result = work();
+    INSIDE.fetch_sub(1, SeqCst);
+    Some(result)
+}
+
+/// It stays loaded for good.
+pub struct Library(ManuallyDrop<unix::Library>);
 
 impl Library {
     /// Loads a library, which runs its constructors.
-    pub fn open(path: &OsStr) -> Result<Self, libloading::Error> {
-        Self::with_flags(path, 0)
-    }
-
-    /// A library that the process has loaded already.
-    fn already_loaded(name: &OsStr) -> Option<Self> {
-        Self::with_flags(name, libc::RTLD_NOLOAD).ok()
+    pub fn open(path: &OsStr) -> Result<Self, String> {
+        match Self::with_flags(Some(path), 0) {
+            Some(opened) => opened.map_err(|error| error.to_string()),
+            None => Err("this process was forked while a tool was being loaded".into()),
+        }
     }
 
     /// The program and all its global libraries.
-    pub fn program() -> Self {
-        Self(unix::Library::this())
+    pub fn program() -> Option<Self> {
+        Self::with_flags(None, 0)?.ok()
     }
 
-    fn with_flags(path: &OsStr, flags: libc::c_int) -> Result<Self, libloading::Error> {
+    fn with_flags(path: Option<&OsStr>, flags: c_int) -> Option<Result<Self, libloading::Error>> {
         // SAFETY: running the library's code is what the user asked for by naming it.
-        unsafe { unix::Library::open(Some(path), RTLD_LAZY | flags) }.map(Self)
-    }
-
-    /// Leaves the library loaded for good.
-    pub fn keep(self) {
-        std::mem::forget(self);
+        let opened = enter(|| unsafe { unix::Library::open(path, RTLD_LAZY | flags) })?;
+        Some(opened.map(|library| Self(ManuallyDrop::new(library))))
     }
 
     /// The address of a symbol in the library or in what it depends on.
@@ -60,9 +73,7 @@ pub fn pin(address: usize) {
     // SAFETY: the loader's name for a loaded object is a C string.
     let name = unsafe { CStr::from_ptr(info.dli_fname) };
     // This fails for the executable, which needs no pinning.
-    if let Some(library) = Library::already_loaded(OsStr::from_bytes(name.to_bytes())) {
-        library.keep();
-    }
+    Library::with_flags(Some(OsStr::from_bytes(name.to_bytes())), libc::RTLD_NOLOAD);
 }
 
 /// Defines the array `$name`, with the address of each symbol or NULL if the process lacks it.

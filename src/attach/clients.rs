@@ -1,10 +1,11 @@
 //! Acting as the tool of other NVTX clients, further copies of this library among them.
 
-use super::discover::{self, INJECTION_PATH};
+use super::discover;
 use super::tool::{self, Origin, Tool};
 use super::{attachment, contain};
 use crate::abi::*;
 use crate::os::{self, copies};
+use nvtxide_format::settings::INJECTION_PATH;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 /// The entry points for later copies, which may be of any version.

@@ -6,13 +6,13 @@ use super::tool::{Origin, Tool};
 use crate::abi::nvtxideClient;
 use crate::os::loader::{self, Library};
 use crate::{os, record};
+use nvtxide_format::settings::{INJECTION_PATH, TOOLS};
 use std::ffi::{CStr, OsStr};
 use std::path::Path;
 
 const ENTRIES: [&CStr; 2] = [c"InitializeInjectionNvtx2", c"InitializeInjectionNvtxExtension"];
 const PREINJECTED_ENTRIES: [&CStr; 2] =
     [c"InitializeInjectionNvtx2Preinject", c"InitializeInjectionNvtxExtensionPreinject"];
-pub const INJECTION_PATH: &str = "NVTX_INJECTION64_PATH";
 
 #[derive(Default)]
 pub struct Found {
@@ -55,7 +55,7 @@ impl Found {
     /// linked tool even if it fails to load, as in NVTX.
     fn add_from_environment(&mut self) -> bool {
         let injected = os::setting(INJECTION_PATH).map(|path| self.load(&path));
-        let further = os::setting("NVTXIDE_TOOLS");
+        let further = os::setting(TOOLS);
         let is_path_taken = matches!(injected, Some(Loaded::Tool(_) | Loaded::Failed));
 
         // Every copy reads the same settings. Leaving them to one gives the process one recorder

@@ -7,6 +7,8 @@ use crate::abi::*;
 /// How many entries of one schema may hold the length or the selector of another.
 pub(super) const MAX_REFERENCED: usize = 16;
 const MAX_ENTRIES: usize = 1 << 16;
+/// A longer list of semantics must be a cycle.
+pub const MAX_SEMANTICS: usize = 64;
 
 #[derive(PartialEq)]
 pub struct Schema {
@@ -327,7 +329,7 @@ pub unsafe fn semantics<'a, T>(list: *const nvtxSemanticsHeader_t, id: u16) -> O
         let headers = std::iter::successors(list.as_ref().map(|_| list), |&it| {
             Some((*it).next).filter(|next| !next.is_null())
         });
-        let found = headers.take(64).find(|&it| (*it).semanticId == id)?;
+        let found = headers.take(MAX_SEMANTICS).find(|&it| (*it).semanticId == id)?;
         ((*found).structSize as usize >= size_of::<T>()).then(|| &*found.cast())
     }
 }

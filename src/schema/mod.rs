@@ -10,7 +10,7 @@ mod scalar;
 mod table;
 mod walk;
 
-pub use compile::{Entry, Enum, Role, Schema, semantics, time_domain};
+pub use compile::{Entry, Enum, MAX_SEMANTICS, Role, Schema, semantics, time_domain};
 pub use region::{Region, c_array};
 pub use scalar::{Scalar, unsigned};
 pub use table::Table;

@@ -5,6 +5,8 @@
 use crate::file::SLOT_SIZE;
 
 pub const OUTPUT: &str = "NVTXIDE_OUTPUT";
+pub const INJECTION_PATH: &str = "NVTX_INJECTION64_PATH";
+pub const TOOLS: &str = "NVTXIDE_TOOLS";
 
 /// Room for the header, one thread and two sealed blocks.
 const MIN_SIZE: u64 = 4 * SLOT_SIZE as u64;

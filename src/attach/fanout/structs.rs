@@ -4,9 +4,7 @@ use super::ids::{self, Handle};
 use super::payload_bytes;
 use super::translator::{HoldsIds, Translator};
 use crate::abi::*;
-
-/// A longer list of semantics must be a cycle.
-const MAX_SEMANTICS: usize = 64;
+use crate::schema::MAX_SEMANTICS;
 
 pub fn message(kind: i32, message: &mut nvtxMessageValue_t, translator: &Translator) {
     if kind == nvtxMessageType_t::NVTX_MESSAGE_TYPE_REGISTERED as i32 {

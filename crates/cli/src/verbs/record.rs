@@ -5,7 +5,7 @@ use anyhow::{Context, bail};
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
 use nvtxide_format::folder::{self, Claim};
 use nvtxide_format::run::{self, Run};
-use nvtxide_format::settings::{self, Setting, Settings};
+use nvtxide_format::settings::{self, INJECTION_PATH, Setting, Settings, TOOLS};
 use nvtxide_reader::Filter;
 use std::collections::BTreeMap;
 use std::env;
@@ -15,9 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 const DEFAULT_FOLDER: &str = "nvtxide-trace";
-const INJECTION: &str = "NVTX_INJECTION64_PATH";
 const PRELOAD: &str = "LD_PRELOAD";
-const TOOLS: &str = "NVTXIDE_TOOLS";
 
 /// Run a program, and record the NVTX events of it and its children
 #[derive(clap::Args)]
@@ -65,13 +63,14 @@ pub fn run(Args { output, given, command }: Args) -> anyhow::Result<ExitCode> {
 /// A tool that is named already stays attached, beside the recorder.
 fn set_environment(program: &mut Command, library: &Path, folder: &Path, run_id: u64) {
     program.env(settings::OUTPUT, folder).env(run::VARIABLE, format!("{run_id:x}"));
-    program.env(INJECTION, library);
-    let tools = [INJECTION, TOOLS].into_iter().filter_map(env::var_os);
+    program.env(INJECTION_PATH, library);
+    let tools = [INJECTION_PATH, TOOLS].into_iter().filter_map(env::var_os);
     let tools = Vec::from_iter(tools.filter(|tool| !tool.is_empty() && tool != library));
     if !tools.is_empty() {
         program.env(TOOLS, tools.join(":".as_ref()));
     }
-    if env::var_os(INJECTION).is_some_and(|tool| tool != library) && env::var_os(PRELOAD).is_some()
+    if env::var_os(INJECTION_PATH).is_some_and(|tool| tool != library)
+        && env::var_os(PRELOAD).is_some()
     {
         keep_injected(program, library);
     }

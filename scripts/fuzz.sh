@@ -8,7 +8,7 @@ scripts/fetch-deps.sh extra-fuzz
 work=$PWD/build/fuzz
 mkdir -p "$work/corpus"
 # The same versions as the command is built with.
-cp Cargo.lock fuzz/
+cp Cargo.lock crates/tests/fuzz/
 
 # The target spreads blocks over slots itself, so the seeds do without the padding.
 for sample in crates/reader/samples/*/*.nvtxide; do
@@ -16,6 +16,6 @@ for sample in crates/reader/samples/*/*.nvtxide; do
 done
 
 # This code forbids `unsafe`, so it needs no sanitizer, and hence no nightly Rust.
-PATH=$PWD/.deps/extra-fuzz/bin:$PATH "${CARGO:-cargo}" fuzz run --sanitizer none --codegen-units 16 \
+PATH=$PWD/.deps/extra-fuzz/bin:$PATH "${CARGO:-cargo}" fuzz run --fuzz-dir crates/tests/fuzz --sanitizer none --codegen-units 16 \
     --target-dir "$work/target" read_trace "$work/corpus" -- -max_total_time="${1:-300}" \
     -max_len=16384 -timeout=20 -rss_limit_mb=500 -artifact_prefix="$work/"

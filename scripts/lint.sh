@@ -10,8 +10,8 @@ sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 "${CARGO:-cargo}" fmt --all --check
 "${CARGO:-cargo}" clippy --locked --workspace --all-targets -- -D warnings
-cp Cargo.lock fuzz/
-for manifest in fuzz/Cargo.toml tests-loom/Cargo.toml; do
+cp Cargo.lock crates/tests/fuzz/
+for manifest in crates/tests/fuzz/Cargo.toml crates/tests/loom/Cargo.toml; do
     "${CARGO:-cargo}" fmt --check --manifest-path "$manifest"
     "${CARGO:-cargo}" clippy --manifest-path "$manifest" --target-dir target --all-targets -- -D warnings
 done

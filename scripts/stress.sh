@@ -7,5 +7,5 @@ cargo=${CARGO:-cargo}
 
 scripts/fetch-deps.sh checkers compilers nvidia
 STRESS=1 "$cargo" test --locked --release --package nvtxide-tests --test suite recorder::robustness::
-"$cargo" test --locked --manifest-path tests-loom/Cargo.toml --target-dir target/loom
+"$cargo" test --locked --manifest-path crates/tests/loom/Cargo.toml --target-dir target/loom
 scripts/fuzz.sh "${1:-30}"

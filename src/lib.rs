@@ -1,8 +1,7 @@
-//! NVTX as a C-ABI library: the client side that programs call, and a tool that records.
+//! The library files: NVTX's exported functions, and what only a final artifact may define.
 
-mod abi;
 mod api;
-mod attach;
-mod os;
-mod record;
-mod schema;
+mod no_backtrace;
+
+#[global_allocator]
+static ALLOCATOR: nvtxide_os::allocator::HeapAndReserve = nvtxide_os::allocator::HeapAndReserve;

@@ -1,7 +1,7 @@
 //! The functions that programs annotate with. Each passes its arguments, unread, to its slot.
 
-use crate::abi::*;
-use crate::attach::{self, OWN_TABLE};
+use nvtxide_abi::*;
+use nvtxide_core::attach::{self, OWN_TABLE};
 
 macro_rules! export {
     ($($module:ident { $(

@@ -1,7 +1,7 @@
 //! The functions through which headers, tools and other NVTX clients connect.
 
-use crate::abi::*;
-use crate::attach::{self, OWN_TABLE};
+use nvtxide_abi::*;
+use nvtxide_core::attach::{self, OWN_TABLE};
 
 /// Lets a tool attach by itself, as with NVTX 2's library.
 #[unsafe(no_mangle)]

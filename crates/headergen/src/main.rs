@@ -2,18 +2,17 @@
 //! `@types base`, stand for what derives from the Rust source. It also writes
 //! `docs/functions.md`.
 
-#[path = "../../../src/abi/mod.rs"]
-mod abi;
 mod bindgen;
 mod function_table;
 mod functions;
 
+use nvtxide_abi as abi;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 const PREAMBLE: &str = "\
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
- * Generated with cbindgen by `make headers`: edit src/abi or crates/headergen/templates. */
+ * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
 #ifdef NVTX_AS_SYSTEM_HEADER
 #pragma GCC system_header
@@ -33,9 +32,9 @@ fn expand(line: &str) -> String {
         "begin_c" => "#ifdef __cplusplus\nextern \"C\" {\n#endif\n".into(),
         "end_c" => "#ifdef __cplusplus\n}\n#endif\n".into(),
         "define" => argument.split(' ').map(|guard| format!("#define {guard}\n")).collect(),
-        "types" => {
-            bindgen::to_c(&fs::read_to_string(repo(&format!("src/abi/{argument}.rs"))).unwrap())
-        }
+        "types" => bindgen::to_c(
+            &fs::read_to_string(repo(&format!("crates/abi/src/{argument}.rs"))).unwrap(),
+        ),
         "prototypes" => functions::prototypes(&selected()),
         "definitions" => functions::definitions(&selected()),
         "callback_types" => functions::callback_types(&selected()),

@@ -1,12 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
- * Generated with cbindgen by `make headers`: edit src/abi or crates/headergen/templates. */
+ * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
 #ifdef NVTX_AS_SYSTEM_HEADER
 #pragma GCC system_header
 #endif
 
 /* The header-only root's stand-in for the library: it finds one tool and attaches it to a table
- * that belongs to this executable or shared library. It behaves as src/attach does. */
+ * that belongs to this executable or shared library. It behaves as crates/core/src/attach does. */
 
 #include <time.h>
 

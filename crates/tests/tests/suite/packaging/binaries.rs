@@ -15,9 +15,9 @@ fn the_stripped_library_is_under_500_kb() {
 #[test]
 fn a_library_with_the_archive_exports_nothing_of_ours() {
     let out = scratch();
-    let library = Build::new("tests-packaging/step.cpp", Nvtx::Static).shared_library(&out);
+    let library = Build::new("crates/tests/packaging/step.cpp", Nvtx::Static).shared_library(&out);
     assert_exports_only_step(&library);
-    let program = Build::new("tests-packaging/call_step.cpp", Nvtx::Unlinked).arg(library);
+    let program = Build::new("crates/tests/packaging/call_step.cpp", Nvtx::Unlinked).arg(library);
     assert_works(program.program(&out), None);
 }
 
@@ -28,7 +28,7 @@ fn the_command_records_each_kind_of_program() {
         let out = scratch();
         let trace = out.path().join("trace");
         // Under emulation, the program has a qemu of its own.
-        let app = command(Build::new("tests-packaging/app.c", nvtx).program(&out));
+        let app = command(Build::new("crates/tests/packaging/app.c", nvtx).program(&out));
         let mut record = nvtxide();
         record.args(["record", "-o"]).arg(&trace).arg("--");
         record.arg(app.get_program()).args(app.get_args()).succeed();

@@ -1,4 +1,4 @@
-//! Every way to get nvtxide into a build. The consumer projects are in `tests-packaging/`.
+//! Every way to get nvtxide into a build. The consumer projects are in `crates/tests/packaging/`.
 
 mod binaries;
 mod dist;

@@ -37,7 +37,7 @@ impl SharedTarget {
     }
 
     pub fn cargo(&self) -> PathBuf {
-        repo("tests-packaging/reusing-cargo.sh")
+        repo("crates/tests/packaging/reusing-cargo.sh")
     }
 
     pub fn cmake_settings(&self) -> [OsString; 2] {
@@ -69,7 +69,7 @@ impl Workspace {
 
     fn new(cmake: Cmake, is_available: fn(&OsStr) -> bool) -> Self {
         let folder = scratch();
-        command("cp").arg("-R").arg(repo("tests-packaging/.")).arg(folder.path()).quietly();
+        command("cp").arg("-R").arg(repo("crates/tests/packaging/.")).arg(folder.path()).quietly();
         let mut search_path = vec![cmake.folder()];
         for (index, bin) in env::split_paths(&env::var_os("PATH").unwrap()).enumerate() {
             let programs = || fs::read_dir(&bin).into_iter().flatten().map(Result::unwrap);

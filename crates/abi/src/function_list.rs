@@ -3,6 +3,7 @@
 
 /// Calls `$consumer!` with `Module { /// docs CALLBACK_ID name(argument: Type) -> Type; }` for
 /// every module.
+#[macro_export]
 macro_rules! for_each_function {
     ($consumer:ident) => { $consumer! {
         Core {
@@ -237,4 +238,3 @@ macro_rules! for_each_function {
         }
     } };
 }
-pub(crate) use for_each_function;

@@ -2,8 +2,8 @@
 //!
 //! The header generator reads these files, so their doc comments are what C users see.
 
-// The names are C's, and many items exist only for the headers.
-#![allow(non_camel_case_types, non_snake_case, dead_code, unused_imports)]
+// The names are C's.
+#![allow(non_camel_case_types, non_snake_case)]
 #![allow(clippy::enum_variant_names, clippy::upper_case_acronyms)]
 // A cast is how a constant gets a type other than `int` in C.
 #![allow(clippy::unnecessary_cast)]
@@ -35,7 +35,6 @@ pub use self::{
     base::*, binding::*, callbacks::*, counters::*, cuda::*, cuda_rt::*, entry_types::*,
     extension::*, foreign::*, function::*, injection::*, mem::*, mem_cuda_rt::*, opencl::*,
     payload::*, semantics_correlation::*, semantics_counters::*, semantics_scope::*,
-    semantics_time::*, sync::*,
+    semantics_time::*, sync::*, v2::*,
 };
-pub(crate) use function_list::for_each_function;
 pub use libc::{c_char, c_int, c_uchar, c_uint, c_void, size_t, wchar_t};

@@ -63,10 +63,8 @@ unsafe impl GlobalAlloc for Heap {
     }
 }
 
-struct HeapAndReserve;
-
-#[global_allocator]
-static ALLOCATOR: HeapAndReserve = HeapAndReserve;
+/// The library's global allocator.
+pub struct HeapAndReserve;
 
 // SAFETY: a block goes back to where it came from.
 unsafe impl GlobalAlloc for HeapAndReserve {

@@ -1,5 +1,8 @@
 //! Everything that differs by platform.
 
+// A guard acts when it is made, so none has a `Default`.
+#![allow(clippy::new_without_default)]
+
 pub mod allocator;
 pub mod clock;
 pub mod copies;
@@ -12,7 +15,6 @@ pub mod loader;
 mod lock;
 mod log;
 pub mod memory;
-mod no_backtrace;
 pub mod race_checker;
 mod reserve;
 mod signals;

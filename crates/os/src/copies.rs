@@ -5,6 +5,7 @@ use super::loader;
 use std::ffi::{c_int, c_void};
 
 /// Marks this copy with a note that points to the static `$landmark`.
+#[macro_export]
 macro_rules! mark_this_copy {
     ($landmark:path) => {
         std::arch::global_asm!(
@@ -18,7 +19,7 @@ macro_rules! mark_this_copy {
         );
     };
 }
-pub(crate) use mark_this_copy;
+pub use mark_this_copy;
 
 /// The note up to its offset: name size, offset size, type and name.
 const NOTE: [u32; 5] = [8, 4, 1, u32::from_ne_bytes(*b"nvtx"), u32::from_ne_bytes(*b"ide\0")];

@@ -42,5 +42,5 @@ fn write_line(message: &dyn Display) {
 
 fn stderr_file() -> u64 {
     let (device, inode) = file::identify(STDERR_FILENO).unwrap_or_default().0;
-    nvtxide_format::hash(&inode.to_ne_bytes(), device) | 1
+    (inode ^ device.rotate_left(32)) << 1 | 1
 }

@@ -1,0 +1,8 @@
+//! Both sides of NVTX: the client side, which attaches tools, and a tool that records.
+
+pub mod attach;
+mod record;
+mod schema;
+
+use nvtxide_abi as abi;
+use nvtxide_os as os;

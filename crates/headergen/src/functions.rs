@@ -5,7 +5,7 @@ use crate::abi::{Function, Module, NVTXIDE_SLOTS, for_each_function};
 use crate::bindgen::to_c;
 
 pub struct Signature {
-    function: Function,
+    pub function: Function,
     pub docs: &'static [&'static str],
     /// Name and Rust type.
     arguments: &'static [(&'static str, &'static str)],

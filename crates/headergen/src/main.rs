@@ -5,6 +5,7 @@
 mod bindgen;
 mod function_table;
 mod functions;
+mod recorder_effects;
 
 use nvtxide_abi as abi;
 use std::fs;

@@ -1,6 +1,7 @@
 //! Both sides of NVTX: the client side, which attaches tools, and a tool that records.
 
 pub mod attach;
+pub mod edge;
 mod record;
 mod schema;
 

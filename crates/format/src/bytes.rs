@@ -14,22 +14,65 @@ pub fn take_counted<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
     input.split_off(..length as usize)
 }
 
-/// Fills a buffer that is known to be large enough, so that the bounds checks fold away.
-pub struct Put<'a, const N: usize> {
-    out: &'a mut [u8; N],
+/// Takes a 16-bit length and as many bytes.
+pub fn take_short<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = take::<u16>(input)?;
+    input.split_off(..usize::from(length))
+}
+
+/// Where encoded bytes go.
+pub trait Output {
+    fn put_bytes(&mut self, bytes: &[u8]) -> &mut Self;
+
+    #[inline(always)]
+    fn put<T: Pod>(&mut self, number: T) -> &mut Self {
+        self.put_bytes(bytemuck::bytes_of(&number))
+    }
+
+    /// The inverse of [`take_short`]. A longer text is cut.
+    fn put_short(&mut self, bytes: &[u8]) -> &mut Self {
+        let length = u16::try_from(bytes.len()).unwrap_or(u16::MAX);
+        self.put(length).put_bytes(&bytes[..usize::from(length)])
+    }
+}
+
+impl Output for Vec<u8> {
+    fn put_bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        self.extend_from_slice(bytes);
+        self
+    }
+}
+
+/// Only measures.
+#[derive(Default)]
+pub struct ByteCount(pub usize);
+
+impl Output for ByteCount {
+    #[inline(always)]
+    fn put_bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        self.0 += bytes.len();
+        self
+    }
+}
+
+/// Fills a buffer that is known to be large enough. For an array, the bounds checks fold away.
+pub struct Put<'a> {
+    out: &'a mut [u8],
     pub length: usize,
 }
 
-impl<'a, const N: usize> Put<'a, N> {
+impl<'a> Put<'a> {
     #[inline(always)]
-    pub fn new(out: &'a mut [u8; N]) -> Self {
+    pub fn new(out: &'a mut [u8]) -> Self {
         Self { out, length: 0 }
     }
+}
 
+impl Output for Put<'_> {
     #[inline(always)]
-    pub fn put<T: Pod>(&mut self, number: T) -> &mut Self {
-        self.out[self.length..][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&number));
-        self.length += size_of::<T>();
+    fn put_bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        self.out[self.length..][..bytes.len()].copy_from_slice(bytes);
+        self.length += bytes.len();
         self
     }
 }

@@ -1,7 +1,8 @@
 //! The names of a process. They are recorded even while paused, and never overwritten.
+//! Where two name the same thing, the later one holds, for earlier events too.
 #![forbid(unsafe_code)]
 
-use crate::bytes::{Put, byte_enum, take};
+use crate::bytes::{Output, Put, byte_enum, take};
 
 byte_enum! {
     /// What a text is the name of.
@@ -12,23 +13,28 @@ byte_enum! {
         Domain = 2,
         /// `key` is the category.
         Category = 3,
-        /// `key` is the `owner` of a thread that named itself.
+        /// `key` is the thread's `owner`.
         OwnThread = 4,
-        /// `key` is the thread id that the program gave.
+        /// `key` is the thread id that the program gave. From version 2, no running thread had it,
+        /// and the name is for a thread with that `tid` and no other name.
         OtherThread = 5,
         /// `key` is NVTX's resource type, and `id` the object.
         Resource = 6,
-        /// `key` is the string that names the counter, and the text describes it.
+        /// `key` is the string that names the counter, and the text describes it. From version 2,
+        /// a `String` with that id comes first.
         Counter = 7,
         /// `key` as for `Counter`.
         CounterUnit = 8,
-        /// As `Resource`, with the 4 bytes of a string's id for text.
+        /// Version 1 only. As `Resource`, with the 4 bytes of a string's id for text.
         ResourceByString = 9,
-        /// Only at the start of a flight recorder's block: a push that is still open. `key` is its
-        /// depth, and `id` its time.
+        /// Version 1 only, at the start of a flight recorder's block: a push that is still open.
+        /// `key` is its depth, and `id` its time.
         OpenRange = 10,
         /// As `OpenRange`, with the 4 bytes of a string's id for text.
         OpenRangeByString = 11,
+        /// `key` is the `owner` of a thread whose name in the operating system has changed. It
+        /// counts if the thread has no NVTX name.
+        SystemThread = 12,
     }
 }
 

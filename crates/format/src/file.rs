@@ -1,59 +1,91 @@
-//! A process's file: an array of slots, each holding one block of one stream.
+//! A process's file: a header, and after it [blocks](crate::block) in the order of their making.
 //!
-//! A stream's newest block is *live*: it is written in place through a shared mapping, so it
-//! outlasts any death of the process. When full it is copied to a slot of its own, *sealed* with a
-//! checksum, and the live slot starts again with the next sequence number.
+//! Each block starts at a multiple of [`ALIGNMENT`], so a reader can find all by their magic. It
+//! need not: the header leads to each stream's buffer, and that to the stream's earlier blocks.
 
 use crate::bytes::byte_enum;
 use bytemuck::{Pod, Zeroable};
 
 pub const EXTENSION: &str = "nvtxide";
 pub const MAGIC: [u8; 8] = *b"NVTXIDE\0";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
-/// Large enough that fewer than one call in 10,000 seals a block, small enough to stay in cache.
-pub const SLOT_SIZE: usize = 128 << 10;
-/// Slot 0 holds the [`FileHeader`], and from here the live block of [`DEFINITIONS`].
+/// The room that a [`FileHeader`] takes.
 pub const HEADER_SIZE: usize = 4096;
-/// The last word of the header is not the process's: `nvtxide pause` and `resume` write it.
-pub const COMMAND_OFFSET: usize = HEADER_SIZE - 8;
-/// The stream of names. Every other stream belongs to one thread at a time.
-pub const DEFINITIONS: u32 = 0;
+pub const ALIGNMENT: usize = 2048;
 
-/// Where in the file the block of `slot` starts.
-pub fn block_offset(slot: u32) -> u64 {
-    if slot == 0 { HEADER_SIZE as u64 } else { u64::from(slot) * SLOT_SIZE as u64 }
+/// Every version has its magic and version at the start of these bytes, and their hash after them.
+const CHECKED_BYTES: usize = 240;
+
+/// The version of the file that starts with `bytes`. `None` if its header is damaged.
+pub fn version_of(bytes: &[u8]) -> Option<u32> {
+    let (checked, rest) = bytes.split_at_checked(CHECKED_BYTES)?;
+    let is_sound = checked.starts_with(&MAGIC)
+        && u64::from_le_bytes(*rest.first_chunk()?) == crate::hash(checked, 0);
+    is_sound.then(|| bytemuck::pod_read_unaligned(&checked[8..12]))
 }
 
-/// Texts are padded with zeros.
+/// Texts are padded with zeros. An offset is one in the file, and 0 is none.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct FileHeader {
     pub magic: [u8; 8],
     pub version: u32,
     pub pid: u32,
-    pub rank: u32,
+    pub parent_pid: u32,
     /// Lower stream numbers belong to the process that this one was forked from.
     pub first_stream: u32,
-    /// One instant on `CLOCK_MONOTONIC`, which all times in the file are on, and the wall clock.
+    /// One instant on the monotonic clock, which all times in the file are on, and the wall clock.
     pub start_ns: i64,
     pub start_unix_ns: i64,
-    /// 1 if the oldest blocks are overwritten on purpose.
-    pub keeps_newest: u64,
+    /// [`Self::KEEPS_NEWEST`], [`Self::FORKED`] and [`Self::LOCAL_BUFFERS`].
+    pub flags: u64,
     pub host: [u8; 64],
-    pub command: [u8; 128],
+    /// Equal for processes whose monotonic clocks are the same one. 0 if that is not known.
+    pub clock_id: u64,
+    /// Equal for processes that see each other under their pids.
+    pub pid_space: u64,
+    /// When the process was created, in the system's own unit. It tells a reused pid.
+    pub birth: u64,
+    /// What the process knows of the run that it belongs to.
+    pub origin: Origin,
     /// Of all that precedes. What follows changes while the process runs.
     pub checksum: u64,
     /// `start_ns`, or the time of an earlier deferred event.
     pub earliest_ns: i64,
-    pub sealed_blocks: u64,
-    /// A shorter file has been cut off.
+    /// The end of the room that has been handed out.
+    pub allocated: u64,
+    /// The end of what has been written. A shorter file has been cut off.
     pub length: u64,
     /// 0, or a [`Stop`] with an `errno` in the upper half.
     pub stop: u64,
+    /// The head of the list that [`BlockHeader::link`](crate::block::BlockHeader::link) continues.
+    pub newest_buffer: u64,
+    /// A forked child that may not create a file is a guest in its parent's, with a header of its
+    /// own. The file's first header has the offset of the newest guest's, and each guest's that of
+    /// the guest before it. `allocated` and `length` count in the first header only.
+    pub guest: u64,
+    /// [`Self::NO_RANK`], or the latest one that the process has found.
+    pub rank: u64,
+    /// With [`Self::LOCAL_BUFFERS`]: 1 once this file has all that the buffers will ever hold.
+    pub is_complete: u64,
+    /// The latest name.
+    pub command: [u8; 128],
     pub unkept: [UnkeptCount; 48],
-    /// A file with fewer live blocks has lost some.
-    pub opened_streams: u64,
+}
+
+/// The reader groups processes into runs by these. 0 is unknown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct Origin {
+    /// Names the `nvtxide record` that started the process.
+    pub record: u64,
+    pub record_start_unix_ns: i64,
+    /// Equal for all ranks of a launch.
+    pub job: u64,
+    /// Names the oldest ancestor that was given the same folder.
+    pub ancestor: u64,
+    pub reserved: [u64; 9],
 }
 
 #[derive(Clone, Copy)]
@@ -64,10 +96,19 @@ pub struct UnkeptCount {
 }
 
 impl FileHeader {
-    pub const NO_RANK: u32 = u32::MAX;
+    pub const NO_RANK: u64 = u64::MAX;
+
+    /// The oldest blocks are overwritten on purpose. Offsets of sealed blocks go stale, and of each
+    /// stream only the newest unbroken run of blocks counts.
+    pub const KEEPS_NEWEST: u64 = 1;
+    /// The process is a fork of one that was recording, and has not called `exec`.
+    pub const FORKED: u64 = 2;
+    /// The header and the buffers are mapped from a file on the host's own storage, and this file
+    /// has copies of them, which may be behind.
+    pub const LOCAL_BUFFERS: u64 = 4;
 
     pub fn expected_checksum(&self) -> u64 {
-        crate::hash(&bytemuck::bytes_of(self)[..std::mem::offset_of!(Self, checksum)], 0)
+        crate::hash(&bytemuck::bytes_of(self)[..CHECKED_BYTES], 0)
     }
 }
 
@@ -103,57 +144,11 @@ impl Stop {
     }
 }
 
-/// Records follow it directly.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct BlockHeader {
-    pub magic: [u8; 4],
-    pub stream: u32,
-    /// The sequence number in the upper half, the bytes of records in the lower. One store thus
-    /// commits a record, and one store starts the next block.
-    pub extent: u64,
-    /// 0 while live.
-    pub checksum: u64,
-    /// When the block was begun, to read streams side by side.
-    pub start_ns: i64,
-    /// What the stream has held so far: [`Self::STARTS`] and [`Self::FOREIGN_ENDS`].
-    pub flags: u64,
-}
+const _: () = assert!(std::mem::offset_of!(FileHeader, checksum) == CHECKED_BYTES);
+const _: () = assert!(size_of::<FileHeader>() == 440 + 48 * 72);
+const _: () = assert!(size_of::<FileHeader>() <= HEADER_SIZE);
 
-impl BlockHeader {
-    pub const MAGIC: [u8; 4] = *b"\xffBLK";
-    pub const STARTS: u64 = 1;
-    /// Ends of ranges that another stream started.
-    pub const FOREIGN_ENDS: u64 = 2;
-
-    pub fn sequence(&self) -> u32 {
-        (self.extent >> 32) as u32
-    }
-
-    pub fn used(&self) -> usize {
-        self.extent as u32 as usize
-    }
-
-    /// The most bytes of records that `slot` holds.
-    pub fn capacity(slot: u32) -> usize {
-        SLOT_SIZE - block_offset(slot) as usize % SLOT_SIZE - size_of::<Self>()
-    }
-
-    /// Never 0.
-    pub fn checksum_of(&self, records: &[u8]) -> u64 {
-        let seed = crate::hash(bytemuck::bytes_of(&Self { checksum: 0, ..*self }), 0);
-        (crate::hash(records, 0) ^ seed) | 1
-    }
-}
-
-const _: () = assert!(size_of::<FileHeader>() == 288 + 48 * 72 && size_of::<BlockHeader>() == 40);
-const _: () = assert!(size_of::<FileHeader>() <= COMMAND_OFFSET);
-
-// SAFETY: integers only, and the sizes asserted above leave no room for padding.
+// SAFETY: integers only, and the size asserted above leaves no room for padding.
 unsafe impl Zeroable for FileHeader {}
 // SAFETY: as above.
 unsafe impl Pod for FileHeader {}
-// SAFETY: as above.
-unsafe impl Zeroable for BlockHeader {}
-// SAFETY: as above.
-unsafe impl Pod for BlockHeader {}

@@ -1,16 +1,19 @@
-//! What the recorder, the reader and the command agree on. `docs/trace-format.md` is the overview.
+//! The layout of trace files, for the recorder and the reader. `docs/trace-format.md` is the overview.
+//!
+//! A [`file`] holds [`block`]s, and a block holds [`record`]s. [`v1`] is the first version.
 
 #[cfg(target_endian = "big")]
 compile_error!("traces are little-endian, and their headers are used in place");
 
+pub mod block;
 mod bytes;
 pub mod definition;
 pub mod file;
-pub mod folder;
-pub mod launcher;
+pub mod label;
+pub mod layout;
 pub mod record;
-pub mod run;
-pub mod settings;
 pub mod token;
+pub mod v1;
 
+pub use bytes::{ByteCount, Output, Put};
 pub use xxhash_rust::xxh3::xxh3_64_with_seed as hash;

@@ -1,69 +1,24 @@
 //! The records inside a block.
 //!
-//! Each starts with 32 bits: a tag in the lowest 4, and above them, for an event, the clock ticks
-//! since the previous event or [`Clock`].
+//! Each starts with a tag byte. An event has 24 bits of time after it, and a length that its tag
+//! fixes. From tag 32 on, the 24 bits are the length of what follows, so that a reader can skip
+//! a record that it does not know. Later versions add only such records.
 #![forbid(unsafe_code)]
 
-use crate::bytes::{Put, byte_enum, take, take_counted};
-use crate::token::Number;
+use crate::bytes::{ByteCount, Output, byte_enum, take};
+use crate::definition::Definition;
+use crate::label::Label;
+use crate::token::{Number, NumberKind};
 
-/// No record is longer, apart from the bytes of a blob.
-pub const MAX_RECORD: usize = 64;
-pub const MAX_DELTA: u64 = (1 << 28) - 1;
-/// The longest name or encoded payload.
+/// An event is at most so many nanoseconds after the latest [`Record::Time`].
+pub const MAX_OFFSET: u32 = (1 << 24) - 1;
+/// Every record is shorter.
 pub const MAX_BLOB: usize = 16 << 20;
-/// A stream has this many places for the names that it spells out.
-pub const NAME_SLOTS: usize = 4096;
 pub const MAX_DOMAINS: usize = 4096;
-
-const CLOCK: u32 = 10;
-const NOTE: u32 = 11;
-
-byte_enum! {
-    Action {
-        Push = 1,
-        Pop = 2,
-        Mark = 3,
-        Start = 4,
-        End = 5,
-        Counter = 6,
-        DeferredRange = 7,
-        DeferredMark = 8,
-        DeferredCounter = 9,
-    }
-}
-
-impl Action {
-    #[inline(always)]
-    pub fn is_deferred(self) -> bool {
-        matches!(self, Self::DeferredRange | Self::DeferredMark | Self::DeferredCounter)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NameRef {
-    None,
-    /// The last [`Blob::Name`] of this stream with this slot.
-    Slot(u16),
-    /// A string of the definitions.
-    String(u32),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Payload {
-    None,
-    Number(Number),
-    /// The [`Blob::Payload`] before this event.
-    Attached,
-}
-
-/// Says which range an [`Action::End`] ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RangeRef {
-    /// This stream's latest start is 1, the one before it 2.
-    Recent(u16),
-    Id(u64),
-}
+/// The bytes before the body of a record with a length.
+pub const HEAD: usize = 4;
+/// In place of a label's number: the push was not recorded, or its name is not restated.
+pub const NO_LABEL: u16 = u16::MAX;
 
 /// A range id is a stream number above a count of that stream's starts, and three flags.
 pub mod range_id {
@@ -86,246 +41,390 @@ pub mod range_id {
 /// A deferred range with no end has this for one.
 pub const NEVER: i64 = i64::MIN;
 
-/// After the first 32 bits comes a byte that says which fields follow, in this order.
+/// The first byte of each record.
+pub mod tag {
+    pub const PUSH: u8 = 1;
+    /// In the default domain.
+    pub const POP: u8 = 2;
+    pub const POP_IN_DOMAIN: u8 = 3;
+    pub const MARK: u8 = 4;
+    pub const SAMPLE: u8 = 5;
+    pub const START: u8 = 6;
+    pub const END: u8 = 7;
+    pub const END_BY_ID: u8 = 8;
+    /// Plus a [`NumberKind`](crate::token::NumberKind). The 4 or 8 bytes follow the tag directly.
+    pub const NUMBER: u8 = 16;
+
+    /// From here on, records have a length.
+    pub const TIME: u8 = 32;
+    pub const LABEL: u8 = 33;
+    pub const TOKENS: u8 = 34;
+    pub const STRUCT: u8 = 35;
+    pub const AMEND: u8 = 36;
+    pub const THREAD: u8 = 37;
+    pub const EPOCH: u8 = 38;
+    pub const NEXT_RANGE: u8 = 39;
+    pub const DEPTH: u8 = 40;
+    pub const OPEN_PUSH: u8 = 41;
+    pub const OPEN_START: u8 = 42;
+    pub const DEFERRED: u8 = 43;
+    pub const DEFINITION: u8 = 44;
+}
+
+/// `offset` is the nanoseconds since the latest `Time`. `label` counts the block's `Label`s from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Event {
-    pub action: Action,
-    pub delta: u32,
-    pub domain: u16,
-    pub name: NameRef,
-    pub category: u32,
-    pub color: Option<u32>,
-    pub payload: Payload,
-    /// Stored for an end only.
-    pub range: RangeRef,
-    /// The start and end of a deferred event. Stored for those only.
-    pub times_ns: [i64; 2],
-}
+pub enum Record<'a> {
+    Push {
+        offset: u32,
+        label: u16,
+    },
+    Pop {
+        offset: u32,
+        domain: u16,
+    },
+    Mark {
+        offset: u32,
+        label: u16,
+    },
+    /// Of the counter that the label names.
+    Sample {
+        offset: u32,
+        label: u16,
+    },
+    /// It takes the stream's next range id.
+    Start {
+        offset: u32,
+        label: u16,
+    },
+    /// Ends the range whose id is `back` less than the next. This block has its start, or restates it.
+    End {
+        offset: u32,
+        back: u16,
+    },
+    /// Ends any other range, or none.
+    EndById {
+        offset: u32,
+        domain: u16,
+        id: u64,
+    },
+    Deferred(Deferred),
 
-const HAS_NAME: u8 = 1;
-const HAS_CATEGORY: u8 = 2;
-const HAS_COLOR: u8 = 4;
-const HAS_PAYLOAD: u8 = 8;
-/// The upper half of that byte is the domain, or this if 16 bits follow.
-const WIDE_DOMAIN: u16 = 15;
-/// 16 bits of name are a slot, or `NAME_SLOTS` plus a string, or this if 32 bits follow.
-const WIDE_STRING: u16 = u16::MAX;
+    /// The payload of the next event, `OpenPush` or `OpenStart`.
+    Payload(Payload<'a>),
+    /// What the next pop or end says besides: a name, category and colour replace the range's.
+    Amend {
+        label: u16,
+    },
+    Label(Label<'a>),
+    /// On the monotonic clock.
+    Time(i64),
 
-impl Event {
-    #[inline(always)]
-    pub const fn new(action: Action, domain: u16) -> Self {
-        Self {
-            action,
-            delta: 0,
-            domain,
-            name: NameRef::None,
-            category: 0,
-            color: None,
-            payload: Payload::None,
-            range: RangeRef::Id(0),
-            times_ns: [0; 2],
-        }
-    }
-
-    /// Returns the length.
-    #[inline(always)]
-    pub fn encode(&self, out: &mut [u8; MAX_RECORD]) -> usize {
-        let mut fields = (self.domain.min(WIDE_DOMAIN) as u8) << 4;
-        let mut put = Put::new(out);
-        put.put(self.delta << 4 | self.action as u32).length += 1;
-        if self.domain >= WIDE_DOMAIN {
-            put.put(self.domain);
-        }
-        match self.name {
-            NameRef::None => {}
-            NameRef::Slot(slot) => _ = put.put(slot),
-            NameRef::String(id) if id < u32::from(WIDE_STRING) - NAME_SLOTS as u32 => {
-                put.put(id as u16 + NAME_SLOTS as u16);
-            }
-            NameRef::String(id) => _ = put.put(WIDE_STRING).put(id),
-        }
-        if self.name != NameRef::None {
-            fields |= HAS_NAME;
-        }
-        if self.category != 0 {
-            fields |= HAS_CATEGORY;
-            put.put(self.category);
-        }
-        if let Some(color) = self.color {
-            fields |= HAS_COLOR;
-            put.put(color);
-        }
-        match self.payload {
-            Payload::None => {}
-            Payload::Number(number) => _ = put.put(number.kind as u8).put(number.bits),
-            Payload::Attached => _ = put.put(0u8),
-        }
-        if self.payload != Payload::None {
-            fields |= HAS_PAYLOAD;
-        }
-        match (self.action, self.range) {
-            (Action::End, RangeRef::Recent(back)) => _ = put.put(back),
-            (Action::End, RangeRef::Id(id)) => _ = put.put(0u16).put(id),
-            (action, _) if action.is_deferred() => _ = put.put(self.times_ns),
-            _ => {}
-        }
-        let length = put.length;
-        out[4] = fields;
-        length
-    }
-
-    #[inline(always)]
-    fn decode(action: Action, delta: u32, input: &mut &[u8]) -> Option<Self> {
-        let fields = take::<u8>(input)?;
-        let mut event = Self { delta, ..Self::new(action, u16::from(fields >> 4)) };
-        if event.domain == WIDE_DOMAIN {
-            event.domain = take(input).filter(|&domain| usize::from(domain) < MAX_DOMAINS)?;
-        }
-        if fields & HAS_NAME != 0 {
-            event.name = match take::<u16>(input)? {
-                slot if usize::from(slot) < NAME_SLOTS => NameRef::Slot(slot),
-                WIDE_STRING => NameRef::String(take(input)?),
-                short => NameRef::String(u32::from(short) - NAME_SLOTS as u32),
-            };
-        }
-        if fields & HAS_CATEGORY != 0 {
-            event.category = take(input)?;
-        }
-        if fields & HAS_COLOR != 0 {
-            event.color = Some(take(input)?);
-        }
-        if fields & HAS_PAYLOAD != 0 {
-            event.payload = match take::<u8>(input)? {
-                0 => Payload::Attached,
-                kind => Payload::Number(Number::decode(kind, input)?),
-            };
-        }
-        if action == Action::End {
-            event.range = match take(input)? {
-                0 => RangeRef::Id(take(input)?),
-                back => RangeRef::Recent(back),
-            };
-        } else if action.is_deferred() {
-            event.times_ns = take(input)?;
-        }
-        Some(event)
-    }
-}
-
-/// Ties the ticks of the events that follow to `CLOCK_MONOTONIC`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Clock {
-    pub ns: i64,
-    /// Nanoseconds per tick, times 2³².
-    pub rate: u64,
-}
-
-impl Clock {
-    pub fn encode(&self, out: &mut [u8; MAX_RECORD]) -> usize {
-        Put::new(out).put(CLOCK).put(self.ns).put(self.rate).length
-    }
-
-    /// The time, `ticks` later.
-    #[inline(always)]
-    pub fn after(&self, ticks: u64) -> i64 {
-        self.ns.wrapping_add(((u128::from(ticks) * u128::from(self.rate)) >> 32) as i64)
-    }
-}
-
-/// The state of a stream. Each block begins with all of it, so that it can be read alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Note {
-    /// Whose events follow. `serial` is new whenever a thread takes over a stream; `owner` is the
-    /// first serial that the thread had, and `pthread` the low half of its `pthread_t`.
-    Thread { serial: u32, owner: u32, tid: u32, pthread: u32 },
-    /// So many ranges are open, recorded or not.
-    Depth { domain: u32, depth: u32 },
+    /// Whose events follow. If the serial is new, the ranges that were pushed stay open for good.
+    Thread(Thread<'a>),
+    /// The count of pauses, resumptions and forks. A range is cut if it changed while the range was
+    /// open.
+    Epoch {
+        epoch: u32,
+        since_ns: i64,
+    },
     /// The id of the next start.
     NextRange(u64),
-    /// The count of pauses and resumptions. A range is cut if it changed while the range was open.
-    Epoch { epoch: u32, since_ns: i64 },
+    /// So many ranges are open in the domain. Those that are new to the reader were not recorded,
+    /// and count from `since_ns`.
+    Depth {
+        domain: u16,
+        depth: u32,
+        since_ns: i64,
+    },
+    /// Only in a preamble, outermost first.
+    OpenPush(OpenPush),
+    /// Only in a preamble.
+    OpenStart(OpenStart),
+
+    /// Only in the stream of definitions.
+    Definition(Definition<'a>),
+    /// Of a later version.
+    Unknown,
 }
 
-impl Note {
-    pub fn encode(&self, out: &mut [u8; MAX_RECORD]) -> usize {
-        let head = |kind: u32| kind << 4 | NOTE;
-        let mut put = Put::new(out);
-        match *self {
-            Self::Thread { serial, owner, tid, pthread } => {
-                put.put([head(0), serial, owner, tid, pthread])
-            }
-            Self::Depth { domain, depth } => put.put([head(1), domain, depth]),
-            Self::NextRange(id) => put.put(head(2)).put(id),
-            Self::Epoch { epoch, since_ns } => put.put([head(3), epoch]).put(since_ns),
-        }
-        .length
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Payload<'a> {
+    Number(Number),
+    /// A run of [`Token`](crate::token::Token)s.
+    Tokens(&'a [u8]),
+    /// The bytes of a struct. The event's label has its [layout](crate::layout).
+    Struct(&'a [u8]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Thread<'a> {
+    /// New whenever a thread takes over a stream.
+    pub serial: u32,
+    /// The first serial that the thread had. A signal handler's calls may go to a second stream.
+    pub owner: u32,
+    pub tid: u32,
+    /// Its name at the time, or empty. A [`Definition`] comes before this.
+    pub name: &'a [u8],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OpenPush {
+    pub domain: u16,
+    /// Or [`NO_LABEL`].
+    pub label: u16,
+    /// From 0.
+    pub depth: u32,
+    pub start_ns: i64,
+    /// The sum of the ranges that have closed directly inside it, before this block.
+    pub children_ns: u64,
+    /// It began in an earlier epoch.
+    pub is_cut: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OpenStart {
+    pub id: u64,
+    /// Or [`NO_LABEL`].
+    pub label: u16,
+    pub start_ns: i64,
+    /// It began in an earlier epoch.
+    pub is_cut: bool,
+}
+
+byte_enum! {
+    DeferredKind {
+        Range = 1,
+        Mark = 2,
+        Sample = 3,
+    }
+}
+
+/// An event that brought its own times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Deferred {
+    pub kind: DeferredKind,
+    pub label: u16,
+    pub start_ns: i64,
+    /// Of a range. It may be [`NEVER`].
+    pub end_ns: i64,
+}
+
+/// The first 32 bits of a record: `rest` is an event's offset, or a length.
+#[inline(always)]
+pub const fn head(tag: u8, rest: u32) -> u32 {
+    rest << 8 | tag as u32
+}
+
+impl<'a> Record<'a> {
+    /// The bytes that it takes.
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        let mut count = ByteCount::default();
+        self.encode(&mut count);
+        count.0
     }
 
-    fn decode(kind: u32, input: &mut &[u8]) -> Option<Self> {
-        Some(match kind {
-            0 => {
-                let [serial, owner, tid, pthread] = take(input)?;
-                Self::Thread { serial, owner, tid, pthread }
+    #[inline(always)]
+    pub fn encode(&self, out: &mut impl Output) {
+        match *self {
+            Self::Push { offset, label } => out.put(head(tag::PUSH, offset)).put(label),
+            Self::Pop { offset, domain: 0 } => out.put(head(tag::POP, offset)),
+            Self::Pop { offset, domain } => out.put(head(tag::POP_IN_DOMAIN, offset)).put(domain),
+            Self::Mark { offset, label } => out.put(head(tag::MARK, offset)).put(label),
+            Self::Sample { offset, label } => out.put(head(tag::SAMPLE, offset)).put(label),
+            Self::Start { offset, label } => out.put(head(tag::START, offset)).put(label),
+            Self::End { offset, back } => out.put(head(tag::END, offset)).put(back),
+            Self::EndById { offset, domain, id } => {
+                out.put(head(tag::END_BY_ID, offset)).put(domain).put(id)
             }
-            1 => {
-                let domain = take(input).filter(|&domain| domain < MAX_DOMAINS as u32)?;
-                Self::Depth { domain, depth: take(input)? }
+            Self::Payload(Payload::Number(Number { kind, bits })) => {
+                out.put(tag::NUMBER + kind as u8);
+                if kind.has_64_bits() { out.put(bits) } else { out.put(bits as u32) }
             }
-            2 => Self::NextRange(take(input)?),
-            3 => Self::Epoch { epoch: take(input)?, since_ns: take(input)? },
-            _ => return None,
+            _ => {
+                let mut length = ByteCount::default();
+                let tag = self.encode_body(&mut length);
+                self.encode_body(out.put(head(tag, length.0 as u32)));
+                out
+            }
+        };
+    }
+
+    /// Of a record with a length. Returns the tag.
+    #[inline(always)]
+    fn encode_body(&self, out: &mut impl Output) -> u8 {
+        let (tag, _) = match *self {
+            Self::Time(ns) => (tag::TIME, out.put(ns)),
+            Self::Label(label) => (tag::LABEL, label.encode(out)),
+            Self::Payload(Payload::Tokens(bytes)) => (tag::TOKENS, out.put_bytes(bytes)),
+            Self::Payload(Payload::Struct(bytes)) => (tag::STRUCT, out.put_bytes(bytes)),
+            Self::Amend { label } => (tag::AMEND, out.put(label)),
+            Self::Thread(Thread { serial, owner, tid, name }) => {
+                (tag::THREAD, out.put([serial, owner, tid]).put_bytes(name))
+            }
+            Self::Epoch { epoch, since_ns } => (tag::EPOCH, out.put(epoch).put(since_ns)),
+            Self::NextRange(id) => (tag::NEXT_RANGE, out.put(id)),
+            Self::Depth { domain, depth, since_ns } => {
+                (tag::DEPTH, out.put(domain).put(depth).put(since_ns))
+            }
+            Self::OpenPush(OpenPush { domain, label, depth, start_ns, children_ns, is_cut }) => {
+                out.put([domain, label]).put(depth).put(start_ns).put(children_ns);
+                (tag::OPEN_PUSH, out.put(u8::from(is_cut)))
+            }
+            Self::OpenStart(OpenStart { id, label, start_ns, is_cut }) => {
+                (tag::OPEN_START, out.put(id).put(label).put(start_ns).put(u8::from(is_cut)))
+            }
+            Self::Deferred(Deferred { kind, label, start_ns, end_ns }) => {
+                (tag::DEFERRED, out.put(kind as u8).put(label).put([start_ns, end_ns]))
+            }
+            Self::Definition(definition) => {
+                (tag::DEFINITION, out.put(definition.head()).put_bytes(definition.text))
+            }
+            _ => (u8::MAX, out),
+        };
+        tag
+    }
+
+    /// Takes one record off `input`. `None` means damage.
+    #[inline(always)]
+    pub fn decode(input: &mut &'a [u8]) -> Option<Self> {
+        let whole = *input;
+        let head = take::<u32>(input)?;
+        let offset = head >> 8;
+        Some(match head as u8 {
+            tag::PUSH => Self::Push { offset, label: take(input)? },
+            tag::POP => Self::Pop { offset, domain: 0 },
+            tag::POP_IN_DOMAIN => Self::Pop { offset, domain: take_domain(input)? },
+            tag::MARK => Self::Mark { offset, label: take(input)? },
+            tag::SAMPLE => Self::Sample { offset, label: take(input)? },
+            tag::START => Self::Start { offset, label: take(input)? },
+            tag::END => Self::End { offset, back: take(input)? },
+            tag::END_BY_ID => {
+                Self::EndById { offset, domain: take_domain(input)?, id: take(input)? }
+            }
+            tag @ tag::TIME.. => Self::decode_body(tag, input.split_off(..offset as usize)?)?,
+            tag => {
+                let kind = NumberKind::from_code(tag.checked_sub(tag::NUMBER)?)?;
+                *input = &whole[1..];
+                let bits =
+                    if kind.has_64_bits() { take(input)? } else { take::<u32>(input)?.into() };
+                Self::Payload(Payload::Number(Number { kind, bits }))
+            }
+        })
+    }
+
+    /// A body of fixed fields may be longer than this version knows.
+    fn decode_body(tag: u8, mut body: &'a [u8]) -> Option<Self> {
+        let input = &mut body;
+        Some(match tag {
+            tag::TIME => Self::Time(take(input)?),
+            tag::LABEL => Self::Label(Label::decode(body)?),
+            tag::TOKENS => Self::Payload(Payload::Tokens(body)),
+            tag::STRUCT => Self::Payload(Payload::Struct(body)),
+            tag::AMEND => Self::Amend { label: take(input)? },
+            tag::THREAD => {
+                let [serial, owner, tid] = take(input)?;
+                Self::Thread(Thread { serial, owner, tid, name: body })
+            }
+            tag::EPOCH => Self::Epoch { epoch: take(input)?, since_ns: take(input)? },
+            tag::NEXT_RANGE => Self::NextRange(take(input)?),
+            tag::DEPTH => Self::Depth {
+                domain: take_domain(input)?,
+                depth: take(input)?,
+                since_ns: take(input)?,
+            },
+            tag::OPEN_PUSH => Self::OpenPush(OpenPush {
+                domain: take_domain(input)?,
+                label: take(input)?,
+                depth: take(input)?,
+                start_ns: take(input)?,
+                children_ns: take(input)?,
+                is_cut: take::<u8>(input)? != 0,
+            }),
+            tag::OPEN_START => Self::OpenStart(OpenStart {
+                id: take(input)?,
+                label: take(input)?,
+                start_ns: take(input)?,
+                is_cut: take::<u8>(input)? != 0,
+            }),
+            tag::DEFERRED => Self::Deferred(Deferred {
+                kind: DeferredKind::from_code(take(input)?)?,
+                label: take(input)?,
+                start_ns: take(input)?,
+                end_ns: take(input)?,
+            }),
+            // A later version may define further subjects.
+            tag::DEFINITION if body.len() >= Definition::HEAD => {
+                Definition::decode(body).map_or(Self::Unknown, Self::Definition)
+            }
+            tag::DEFINITION => return None,
+            _ => Self::Unknown,
         })
     }
 }
 
-byte_enum! {
-    /// A record of counted bytes.
-    Blob {
-        /// The text of a name slot.
-        Name = 12,
-        /// A run of [`Token`](crate::token::Token)s.
-        Payload = 13,
-        /// A [`Definition`](crate::definition::Definition).
-        Definition = 14,
-        /// The beginning of the next blob, which was too long for one record.
-        Part = 15,
+#[inline(always)]
+pub(crate) fn take_domain(input: &mut &[u8]) -> Option<u16> {
+    take(input).filter(|&domain| usize::from(domain) < MAX_DOMAINS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::definition::Subject;
+    use crate::label::Name;
+
+    #[test]
+    fn every_record_reads_back() {
+        let name = Name::Registered { id: 7, text: b"step" };
+        let label = Label { domain: 3, category: 4, color: Some(5), name, layout: b"fields" };
+        let (offset, start_ns, is_cut) = (MAX_OFFSET, -9, true);
+        let records = [
+            Record::Push { offset, label: 1 },
+            Record::Pop { offset, domain: 0 },
+            Record::Pop { offset, domain: 4095 },
+            Record::Mark { offset, label: 2 },
+            Record::Sample { offset, label: 3 },
+            Record::Start { offset, label: 4 },
+            Record::End { offset, back: 5 },
+            Record::EndById { offset, domain: 6, id: 1 << 62 },
+            Record::Deferred(Deferred { kind: DeferredKind::Range, label: 1, start_ns, end_ns: 2 }),
+            Record::Payload(Payload::Number(Number::signed(-1))),
+            Record::Payload(Payload::Number(Number::float(1.5))),
+            Record::Payload(Payload::Tokens(b"tokens")),
+            Record::Payload(Payload::Struct(b"struct")),
+            Record::Amend { label: 9 },
+            Record::Label(label),
+            Record::Label(Label { name: Name::Text(b""), color: None, layout: b"", ..label }),
+            Record::Label(Label { name: Name::None, ..label }),
+            Record::Label(Label { name: Name::Unknown, ..label }),
+            Record::Time(i64::MAX),
+            Record::Thread(Thread { serial: 1, owner: 2, tid: 3, name: b"main" }),
+            Record::Epoch { epoch: 1, since_ns: 2 },
+            Record::NextRange(3),
+            Record::Depth { domain: 1, depth: 2, since_ns: 3 },
+            Record::OpenPush(OpenPush {
+                domain: 1,
+                label: 2,
+                depth: 3,
+                start_ns,
+                children_ns: 4,
+                is_cut,
+            }),
+            Record::OpenStart(OpenStart { id: 1, label: NO_LABEL, start_ns, is_cut }),
+            Record::Definition(Definition::new(Subject::Domain, b"NCCL")),
+        ];
+        let mut bytes = Vec::new();
+        records.iter().for_each(|record| record.encode(&mut bytes));
+        assert_eq!(bytes.len(), records.iter().map(Record::size).sum());
+        let mut input = &bytes[..];
+        assert_eq!(Vec::from_iter(std::iter::from_fn(|| Record::decode(&mut input))), records);
     }
-}
 
-impl Blob {
-    pub const HEAD: usize = 8;
-
-    /// What precedes the bytes. Only a name has a `slot`.
-    #[inline(always)]
-    pub fn head(self, slot: u16, length: usize) -> [u8; Self::HEAD] {
-        ((length as u64) << 32 | u64::from(slot) << 4 | self as u64).to_le_bytes()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Record<'a> {
-    Event(Event),
-    Clock(Clock),
-    Note(Note),
-    Blob { kind: Blob, slot: u16, bytes: &'a [u8] },
-}
-
-impl<'a> Record<'a> {
-    /// Takes one record off `input`. `None` means damage.
-    #[inline(always)]
-    pub fn decode(input: &mut &'a [u8]) -> Option<Self> {
-        let head = take::<u32>(input)?;
-        let (tag, rest) = (head & 15, head >> 4);
-        if let Some(action) = Action::from_code(tag as u8) {
-            return Event::decode(action, rest, input).map(Self::Event);
-        }
-        match tag {
-            CLOCK => Some(Self::Clock(Clock { ns: take(input)?, rate: take(input)? })),
-            NOTE => Note::decode(rest, input).map(Self::Note),
-            _ => {
-                let kind = Blob::from_code(tag as u8).filter(|_| rest < NAME_SLOTS as u32)?;
-                Some(Self::Blob { kind, slot: rest as u16, bytes: take_counted(input)? })
-            }
-        }
+    #[test]
+    fn a_record_of_a_later_version_is_skipped() {
+        let mut input = &[200, 2, 0, 0, 1, 1, tag::POP, 5, 0, 0][..];
+        assert_eq!(Record::decode(&mut input), Some(Record::Unknown));
+        assert_eq!(Record::decode(&mut input), Some(Record::Pop { offset: 5, domain: 0 }));
     }
 }

@@ -1,10 +1,12 @@
 //! A structured payload, as a run of tokens. Reading one takes no knowledge of its schema.
 #![forbid(unsafe_code)]
 
-use crate::bytes::{Put, byte_enum, take, take_counted};
+use crate::bytes::{Output, Put, byte_enum, take, take_counted, take_short};
 
 /// The most values in one payload.
 pub const MAX_VALUES: usize = 1 << 20;
+/// The longest key or name of a flag, in bytes.
+pub const MAX_KEY: usize = 256;
 /// How deep lists and fields nest.
 pub const MAX_NESTING: usize = 64;
 
@@ -17,6 +19,13 @@ byte_enum! {
         U32 = 4,
         I32 = 5,
         F32 = 6,
+    }
+}
+
+impl NumberKind {
+    #[inline(always)]
+    pub fn has_64_bits(self) -> bool {
+        matches!(self, Self::U64 | Self::I64 | Self::F64)
     }
 }
 
@@ -55,24 +64,26 @@ pub enum Token<'a> {
     Null,
     Number(Number),
     Text(&'a [u8]),
-    /// A string of the definitions.
+    /// Version 1 only: a string of the definitions.
     String(u32),
     Bytes(&'a [u8]),
     /// Values, up to `End`.
     List,
-    /// The set flags of an enum, as strings and perhaps a number, up to `End`.
+    /// The set flags of an enum, as texts and perhaps a number, up to `End`.
     Flags,
-    /// Pairs of `Key` and value, up to `End`.
+    /// Pairs of a key and a value, up to `End`.
     Fields,
-    /// A string of the definitions, or 0 for a field with no name.
+    /// Version 1 only: a string of the definitions, or 0 for a field with no name.
     Key(u32),
+    /// A key that is spelled out, in at most [`MAX_KEY`] bytes. Empty for a field with no name.
+    TextKey(&'a [u8]),
     End,
 }
 
 impl<'a> Token<'a> {
     pub const MAX_HEAD: usize = 9;
 
-    /// Writes all but the bytes of `Text` and `Bytes`, and returns the length and those bytes.
+    /// Writes all but the bytes of a text or of `Bytes`, and returns the length and those bytes.
     #[inline(always)]
     pub fn encode(self, out: &mut [u8; Token::MAX_HEAD]) -> (usize, &'a [u8]) {
         let mut put = Put::new(out);
@@ -87,6 +98,7 @@ impl<'a> Token<'a> {
             Self::Fields => put.put(12u8),
             Self::Key(id) => put.put(13u8).put(id),
             Self::End => put.put(14u8),
+            Self::TextKey(key) => return (put.put(15u8).put(key.len() as u16).length, key),
         };
         (put.length, &[])
     }
@@ -102,6 +114,7 @@ impl<'a> Token<'a> {
             12 => Self::Fields,
             13 => Self::Key(take(input)?),
             14 => Self::End,
+            15 => Self::TextKey(take_short(input)?),
             kind => Self::Number(Number::decode(kind, input)?),
         })
     }

@@ -5,8 +5,8 @@ use crate::names::Interner;
 use crate::{Counter, DomainId, Name, Process, Resource};
 use foldhash::HashMap;
 use nvtxide_format::definition::{Definition, Subject};
-use nvtxide_format::file::DEFINITIONS;
-use nvtxide_format::record::{Blob, MAX_BLOB, MAX_DOMAINS, Record};
+use nvtxide_format::v1::file::DEFINITIONS;
+use nvtxide_format::v1::record::{Blob, MAX_BLOB, MAX_DOMAINS, Record};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
@@ -111,7 +111,10 @@ impl Definitions {
                 self.domains.resize(length, DomainId::DEFAULT);
                 self.domains[id as usize] = domain_id(domains, Some(text));
             }
-            Subject::Domain | Subject::OpenRange | Subject::OpenRangeByString => {}
+            Subject::Domain
+            | Subject::SystemThread
+            | Subject::OpenRange
+            | Subject::OpenRangeByString => {}
             Subject::Category => _ = self.categories.insert((domain, key), text),
             Subject::OwnThread | Subject::OtherThread => {
                 self.threads.insert((subject == Subject::OwnThread, key), (self.count, text));

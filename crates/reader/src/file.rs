@@ -2,7 +2,7 @@
 
 use crate::{Error, Loss, LossKind, Unkept};
 use bytemuck::{Pod, Zeroable};
-use nvtxide_format::file::{
+use nvtxide_format::v1::file::{
     BlockHeader, DEFINITIONS, FileHeader, MAGIC, SLOT_SIZE, Stop, VERSION, block_offset,
 };
 use std::collections::BTreeMap;

@@ -22,7 +22,7 @@ pub use filter::Filter;
 pub use findings::{Findings, Loss, LossKind, Stray, Unkept};
 pub use model::{Counter, Event, Kind, Process, Resource, Thread, ThreadId, Visitor};
 pub use names::{DomainId, Name, NameId, PathId, PathNode, prefix};
-pub use nvtxide_format::launcher::rank as own_rank;
+pub use nvtxide_setup::launcher::rank as own_rank;
 pub use reading::Cursor;
 pub use trace::{Error, Trace, own_recording};
 pub use value::Value;

@@ -8,7 +8,7 @@ use crate::overlapping::{Half, Overlapping, show_cut};
 use crate::{Kind, Name, Thread, ThreadId, Value, Visitor};
 use foldhash::HashMap;
 use nvtxide_format::definition::{Definition, Subject};
-use nvtxide_format::record::{
+use nvtxide_format::v1::record::{
     self, Action, Blob, Clock, MAX_DOMAINS, NEVER, NameRef, Note, Payload, RangeRef, Record,
     range_id,
 };

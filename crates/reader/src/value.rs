@@ -145,7 +145,7 @@ impl<'a> Decoder<'a> {
                 let value = this.value(first, nesting, path + key.len())?;
                 Some((key, value))
             })?)),
-            Token::Key(_) | Token::End => return None,
+            Token::Key(_) | Token::TextKey(_) | Token::End => return None,
         })
     }
 }

@@ -1,7 +1,7 @@
 //! `pause` and `resume`.
 
 use anyhow::Context;
-use nvtxide_format::folder;
+use nvtxide_setup::folder;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 

@@ -3,10 +3,10 @@
 use crate::{child, summary, text};
 use anyhow::{Context, bail};
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
-use nvtxide_format::folder::{self, Claim};
-use nvtxide_format::run::{self, Run};
-use nvtxide_format::settings::{self, INJECTION_PATH, Setting, Settings, TOOLS};
 use nvtxide_reader::Filter;
+use nvtxide_setup::folder::{self, Claim};
+use nvtxide_setup::run::{self, Run};
+use nvtxide_setup::settings::{self, INJECTION_PATH, Setting, Settings, TOOLS};
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;

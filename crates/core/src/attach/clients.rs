@@ -5,7 +5,7 @@ use super::tool::{self, Origin, Tool};
 use super::{attachment, contain};
 use crate::abi::*;
 use crate::os::{self, copies};
-use nvtxide_format::settings::INJECTION_PATH;
+use nvtxide_setup::settings::INJECTION_PATH;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 /// The entry points for later copies, which may be of any version.

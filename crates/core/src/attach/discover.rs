@@ -6,7 +6,7 @@ use super::tool::{Origin, Tool};
 use crate::abi::nvtxideClient;
 use crate::os::loader::{self, Library};
 use crate::{os, record};
-use nvtxide_format::settings::{INJECTION_PATH, TOOLS};
+use nvtxide_setup::settings::{INJECTION_PATH, TOOLS};
 use std::ffi::{CStr, OsStr};
 use std::path::Path;
 

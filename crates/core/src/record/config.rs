@@ -1,10 +1,10 @@
 //! What is settled when recording starts, and holds for forked children too.
 
 use crate::os;
-use nvtxide_format::file::HEADER_SIZE;
-use nvtxide_format::folder::{self, Claim};
-use nvtxide_format::run::Run;
-use nvtxide_format::settings::{self, Settings};
+use nvtxide_format::v1::file::HEADER_SIZE;
+use nvtxide_setup::folder::{self, Claim};
+use nvtxide_setup::run::Run;
+use nvtxide_setup::settings::{self, Settings};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -27,7 +27,7 @@ impl Config {
         );
         let (folder, run) =
             claim(&output, &settings).inspect_err(|error| cannot_record(&output, error)).ok()?;
-        Some(Self { settings, folder, run, rank: nvtxide_format::launcher::rank() })
+        Some(Self { settings, folder, run, rank: nvtxide_setup::launcher::rank() })
     }
 }
 

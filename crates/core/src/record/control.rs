@@ -5,8 +5,8 @@
 use super::process::announce_change;
 use crate::os::clock;
 use crate::os::memory::PageVec;
-use nvtxide_format::folder::PAUSE_BIT;
-use nvtxide_format::settings::Settings;
+use nvtxide_setup::folder::PAUSE_BIT;
+use nvtxide_setup::settings::Settings;
 
 pub struct Control {
     pub paused: bool,

@@ -5,8 +5,8 @@ use super::payload::{Encoder, encode_flat};
 use super::text::Text;
 use crate::abi::*;
 use crate::os::memory::PageVec;
-use nvtxide_format::record::{MAX_BLOB, Payload};
 use nvtxide_format::token::{Number, NumberKind, Token};
+use nvtxide_format::v1::record::{MAX_BLOB, Payload};
 
 /// A lane's working space. All zeros is an empty one.
 pub struct Scratch {

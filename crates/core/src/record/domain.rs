@@ -2,7 +2,7 @@
 #![forbid(unsafe_code)]
 
 use crate::abi::nvtxDomainHandle_t;
-use nvtxide_format::record::MAX_DOMAINS;
+use nvtxide_format::v1::record::MAX_DOMAINS;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 static COUNT: AtomicUsize = AtomicUsize::new(2);

@@ -8,8 +8,8 @@ use super::text::Text;
 use super::threads::with_lane;
 use crate::abi::{NVTX_NO_PUSH_POP_TRACKING, c_int};
 use crate::os::clock;
-use nvtxide_format::file::BlockHeader;
-use nvtxide_format::record::{Action, Event, RangeRef, range_id};
+use nvtxide_format::v1::file::BlockHeader;
+use nvtxide_format::v1::record::{Action, Event, RangeRef, range_id};
 
 /// NVTX asks for a negative result from a pop with nothing pushed.
 const STRAY_POP: c_int = -1;

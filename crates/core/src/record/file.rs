@@ -2,10 +2,10 @@
 
 use super::config::Config;
 use crate::os::{self, OwnerLock, clock, file::GuardedFile};
-use nvtxide_format::file::{
+use nvtxide_format::v1::file::{
     COMMAND_OFFSET, FileHeader, HEADER_SIZE, MAGIC, SLOT_SIZE, Stop, VERSION, block_offset, padded,
 };
-use nvtxide_format::folder::process_file_name;
+use nvtxide_setup::folder::process_file_name;
 use std::cell::UnsafeCell;
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, IoSlice};

@@ -10,7 +10,7 @@ use super::stream::{Stream, Writer};
 use super::timing::Timing;
 use super::{text::Text, threads};
 use crate::os::{Undisturbed, clock};
-use nvtxide_format::record::{Blob, Event, MAX_DOMAINS, NameRef, Note, Payload, range_id};
+use nvtxide_format::v1::record::{Blob, Event, MAX_DOMAINS, NameRef, Note, Payload, range_id};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 static NO_COMMAND: AtomicU64 = AtomicU64::new(0);

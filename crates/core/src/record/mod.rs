@@ -32,7 +32,7 @@ use crate::os;
 pub use time_domains::note_provided_timestamp;
 
 pub fn is_requested() -> bool {
-    os::setting(nvtxide_format::settings::OUTPUT).is_some()
+    os::setting(nvtxide_setup::settings::OUTPUT).is_some()
 }
 
 /// # Safety

@@ -1,7 +1,7 @@
 //! Remembers which names a stream has spelled out, by content: a program may rewrite its buffer.
 #![forbid(unsafe_code)]
 
-use nvtxide_format::record::NAME_SLOTS;
+use nvtxide_format::v1::record::NAME_SLOTS;
 
 /// A key holds the whole of a name up to this long.
 const WHOLE: usize = 32;

@@ -6,7 +6,9 @@
 
 use crate::os::memory::PageVec;
 use nvtxide_format::definition::{Definition, Subject};
-use nvtxide_format::record::{Action, Blob, Clock, MAX_DOMAINS, NAME_SLOTS, NameRef, Note, Record};
+use nvtxide_format::v1::record::{
+    Action, Blob, Clock, MAX_DOMAINS, NAME_SLOTS, NameRef, Note, Record,
+};
 
 /// The outermost so many are carried, with so much of their names.
 const MAX_RANGES: usize = 64;

@@ -8,8 +8,8 @@ use crate::abi::*;
 use crate::schema::{
     Entry, Enum, Failure, Group, Region, Role, Scalar, Sink, Types, Walk, unsigned,
 };
-use nvtxide_format::record::{MAX_BLOB, Payload};
 use nvtxide_format::token::{Number, Token};
+use nvtxide_format::v1::record::{MAX_BLOB, Payload};
 
 /// The schemas and enums of all domains. Their labels are registered strings.
 pub static TYPES: Types = Types::new();

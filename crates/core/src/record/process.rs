@@ -15,8 +15,8 @@ use super::{contain, threads, timing};
 use crate::os::clock::{self, Reading};
 use crate::os::memory::{OwnPages, PageVec};
 use crate::os::{self, OwnerLock, Undisturbed, allocator};
-use nvtxide_format::file::DEFINITIONS;
-use nvtxide_format::folder;
+use nvtxide_format::v1::file::DEFINITIONS;
+use nvtxide_setup::folder;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, Ordering};
 
 pub struct Process {

@@ -9,8 +9,8 @@ use super::stream::{Stream, Writer};
 use super::unkept::Unkept;
 use crate::os::memory::PageVec;
 use nvtxide_format::definition::{Definition, Subject};
-use nvtxide_format::record::Blob;
-use nvtxide_format::settings::Settings;
+use nvtxide_format::v1::record::Blob;
+use nvtxide_setup::settings::Settings;
 
 const RECENT: usize = 4096;
 

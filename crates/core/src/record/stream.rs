@@ -2,8 +2,8 @@
 
 use super::file::{Stopped, TraceFile};
 use crate::os::{Undisturbed, clock, memory};
-use nvtxide_format::file::{BlockHeader, DEFINITIONS, SLOT_SIZE, block_offset};
-use nvtxide_format::record::{Blob, MAX_RECORD};
+use nvtxide_format::v1::file::{BlockHeader, DEFINITIONS, SLOT_SIZE, block_offset};
+use nvtxide_format::v1::record::{Blob, MAX_RECORD};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering, compiler_fence, fence};
 

@@ -3,7 +3,7 @@
 use super::unkept::Unkept;
 use crate::abi::{c_char, nvtxMessageType_t::*, nvtxMessageValue_t, wchar_t};
 use crate::os::memory::PageVec;
-use nvtxide_format::record::MAX_BLOB;
+use nvtxide_format::v1::record::MAX_BLOB;
 
 /// Leaves room in a blob for what goes with the text.
 const MAX_TEXT: usize = MAX_BLOB - 64;

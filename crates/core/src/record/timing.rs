@@ -5,7 +5,7 @@
 #![forbid(unsafe_code)]
 
 use crate::os::clock::{self, Reading};
-use nvtxide_format::record::{Clock, MAX_DELTA};
+use nvtxide_format::v1::record::{Clock, MAX_DELTA};
 
 /// The rate is measured over one to two such spans, to follow the system's adjustments.
 const SPAN_NS: i64 = 1_000_000_000;

@@ -4,8 +4,8 @@ use super::compile::{Count, Entry, Enum, Kind, MAX_REFERENCED, Place, Schema, is
 use super::scalar::{Element, Scalar, unsigned};
 use super::{Region, Type, Types};
 use crate::abi::nvtxPayloadData_t;
-use nvtxide_format::record::MAX_BLOB;
 use nvtxide_format::token::MAX_VALUES;
+use nvtxide_format::v1::record::MAX_BLOB;
 
 /// Schemas within schemas. It also ends a cycle, and bounds the use of the stack.
 const MAX_DEPTH: usize = 8;

@@ -3,7 +3,7 @@
 #![no_main]
 
 use nvtxide_export::{jsonl, parquet, perfetto, sqlite};
-use nvtxide_format::file::{BlockHeader, FileHeader, MAGIC, VERSION, block_offset};
+use nvtxide_format::v1::file::{BlockHeader, FileHeader, MAGIC, VERSION, block_offset};
 use nvtxide_reader::{Event, Filter, Kind, Trace, Visitor};
 use nvtxide_stats::{Query, Stats, differences};
 use std::convert::Infallible;

@@ -13,8 +13,8 @@ use crate::record::text::Text;
 use crate::record::unkept::Unkept;
 use crate::schema::{Table, c_array, semantics, time_domain};
 use nvtxide_format::definition::{Definition, Subject};
-use nvtxide_format::record::{Action, Payload};
 use nvtxide_format::token::Number;
+use nvtxide_format::v1::record::{Action, Payload};
 
 type Handle = nvtxDomainHandle_t;
 

@@ -11,7 +11,7 @@ use crate::record::threads::with_lane;
 use crate::record::time_domains::{self, Line, Source};
 use crate::record::unkept::Unkept;
 use crate::schema::{Region, c_array};
-use nvtxide_format::record::{Action, NEVER};
+use nvtxide_format::v1::record::{Action, NEVER};
 
 type Handle = nvtxDomainHandle_t;
 

@@ -10,7 +10,7 @@ use crate::record::registry::Registry;
 use crate::record::text::Text;
 use crate::record::threads;
 use nvtxide_format::definition::{Definition, Subject};
-use nvtxide_format::settings::Settings;
+use nvtxide_setup::settings::Settings;
 use std::ffi::CStr;
 use std::ptr::{null_mut, without_provenance_mut};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

@@ -6,8 +6,8 @@ use crate::record::details::{Attributes, Call, Details, Payloads, Scratch};
 use crate::record::domain::Domain;
 use crate::record::events;
 use crate::record::text::Text;
-use nvtxide_format::record::{Action, Payload};
 use nvtxide_format::token::Token;
+use nvtxide_format::v1::record::{Action, Payload};
 
 type Handle = nvtxDomainHandle_t;
 type Given = *const nvtxEventAttributes_t;

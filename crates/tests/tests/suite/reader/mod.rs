@@ -6,11 +6,11 @@ mod verdicts;
 
 use bytemuck::Zeroable;
 use nvtxide_format::definition::{Definition, Subject};
-use nvtxide_format::file::{
+use nvtxide_format::token::Token;
+use nvtxide_format::v1::file::{
     BlockHeader, DEFINITIONS, FileHeader, MAGIC, SLOT_SIZE, VERSION, block_offset,
 };
-use nvtxide_format::record::{self, Action, Blob, Clock, MAX_RECORD, NameRef, Note, Payload};
-use nvtxide_format::token::Token;
+use nvtxide_format::v1::record::{self, Action, Blob, Clock, MAX_RECORD, NameRef, Note, Payload};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::os::unix::fs::FileExt;

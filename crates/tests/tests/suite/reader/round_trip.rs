@@ -2,8 +2,8 @@
 
 use super::*;
 use fastrand::Rng;
-use nvtxide_format::record::{RangeRef, range_id};
 use nvtxide_format::token::Number;
+use nvtxide_format::v1::record::{RangeRef, range_id};
 use nvtxide_reader::{Event, Filter, Findings, Kind, LossKind, Trace, Value, Visitor};
 use nvtxide_tests::scratch;
 use std::convert::Infallible;

@@ -1,5 +1,4 @@
 //! What MPI, Slurm and torchrun tell a process through its environment.
-#![forbid(unsafe_code)]
 
 use std::env::var;
 

@@ -2,11 +2,10 @@
 //!
 //! Nothing here takes a file lock. The first process creates the marker exclusively, which network
 //! file systems honour, and the others compare it with their own run.
-#![forbid(unsafe_code)]
 
-use crate::file::{COMMAND_OFFSET, EXTENSION, HEADER_SIZE};
 use crate::run::{Run, unix_ns};
 use crate::settings::Settings;
+use nvtxide_format::v1::file::{COMMAND_OFFSET, EXTENSION, HEADER_SIZE};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::FileExt;

@@ -1,8 +1,7 @@
 //! The options of a recording. Each is an environment variable, and a flag of `nvtxide record`
 //! that sets it.
-#![forbid(unsafe_code)]
 
-use crate::file::SLOT_SIZE;
+use nvtxide_format::v1::file::SLOT_SIZE;
 
 pub const OUTPUT: &str = "NVTXIDE_OUTPUT";
 pub const INJECTION_PATH: &str = "NVTX_INJECTION64_PATH";

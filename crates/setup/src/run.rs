@@ -1,8 +1,8 @@
 //! Which processes make up one run, and so may share a trace folder. They work it out with no
 //! word between them.
-#![forbid(unsafe_code)]
 
-use crate::{hash, launcher, settings};
+use crate::{launcher, settings};
+use nvtxide_format::hash;
 use std::os::unix::ffi::OsStrExt;
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{env, fs};

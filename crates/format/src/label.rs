@@ -1,0 +1,113 @@
+//! What the calls of one place in a program have in common. A block spells out each label that it
+//! uses, once, and its events refer to that.
+//!
+//! The body is the domain (16 bits), flags (16), category (32) and colour (32). Then come a
+//! registered string's id (32), the text, and the layout with its length (16) after it.
+#![forbid(unsafe_code)]
+
+use crate::bytes::{Output, take};
+use crate::record::take_domain;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label<'a> {
+    pub domain: u16,
+    pub category: u32,
+    pub color: Option<u32>,
+    pub name: Name<'a>,
+    /// The [layout](crate::layout) of the events' struct payloads, or empty.
+    pub layout: &'a [u8],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Name<'a> {
+    None,
+    Text(&'a [u8]),
+    Registered {
+        id: u32,
+        text: &'a [u8],
+    },
+    /// The program gave a handle that is no string's.
+    Unknown,
+}
+
+/// The lowest two bits of the flags say which [`Name`] it is.
+pub mod flag {
+    pub const TEXT: u16 = 1;
+    pub const REGISTERED: u16 = 2;
+    pub const UNKNOWN: u16 = 3;
+    pub const COLOR: u16 = 4;
+    pub const LAYOUT: u16 = 8;
+}
+
+/// The bytes of the body before the id or the text.
+pub const FIXED_BYTES: usize = 12;
+
+impl<'a> Name<'a> {
+    pub fn text(&self) -> &'a [u8] {
+        match *self {
+            Self::Text(text) | Self::Registered { text, .. } => text,
+            Self::None | Self::Unknown => &[],
+        }
+    }
+}
+
+impl<'a> Label<'a> {
+    /// A label with a name alone.
+    pub fn new(domain: u16, name: Name<'a>) -> Self {
+        Self { domain, category: 0, color: None, name, layout: &[] }
+    }
+
+    /// The first [`FIXED_BYTES`] of the body: the domain below the flags, and the category below
+    /// the colour.
+    #[inline(always)]
+    pub fn fixed_fields(&self) -> (u32, u64) {
+        let mut flags = match self.name {
+            Name::None => 0,
+            Name::Text(_) => flag::TEXT,
+            Name::Registered { .. } => flag::REGISTERED,
+            Name::Unknown => flag::UNKNOWN,
+        };
+        if self.color.is_some() {
+            flags |= flag::COLOR;
+        }
+        if !self.layout.is_empty() {
+            flags |= flag::LAYOUT;
+        }
+        let color = u64::from(self.color.unwrap_or(0));
+        (u32::from(flags) << 16 | u32::from(self.domain), color << 32 | u64::from(self.category))
+    }
+
+    #[inline(always)]
+    pub(crate) fn encode<'o, O: Output>(&self, out: &'o mut O) -> &'o mut O {
+        let (domain_and_flags, category_and_color) = self.fixed_fields();
+        out.put(domain_and_flags).put(category_and_color);
+        if let Name::Registered { id, .. } = self.name {
+            out.put(id);
+        }
+        out.put_bytes(self.name.text());
+        if !self.layout.is_empty() {
+            out.put_bytes(self.layout).put(self.layout.len() as u16);
+        }
+        out
+    }
+
+    pub(crate) fn decode(mut body: &'a [u8]) -> Option<Self> {
+        let input = &mut body;
+        let (domain, flags) = (take_domain(input)?, take::<u16>(input)?);
+        let [category, color] = take(input)?;
+        let mut layout = &[][..];
+        if flags & flag::LAYOUT != 0 {
+            let (rest, length) = input.split_last_chunk()?;
+            let start = rest.len().checked_sub(u16::from_le_bytes(*length).into())?;
+            (*input, layout) = rest.split_at(start);
+        }
+        let name = match flags & 3 {
+            flag::TEXT => Name::Text(body),
+            flag::REGISTERED => Name::Registered { id: take(input)?, text: body },
+            flag::UNKNOWN => Name::Unknown,
+            _ => Name::None,
+        };
+        let color = (flags & flag::COLOR != 0).then_some(color);
+        Some(Self { domain, category, color, name, layout })
+    }
+}

@@ -1,10 +1,10 @@
 // The card that follows the pointer.
-import { byId, element, swatch } from "./dom.js";
-import { counted, duration, instant, number, visible } from "./format.js";
-import { FLAGS, firstWhere, spanAt, styleIndex } from "./model.js";
+import { byId, element, swatch } from "page/dom.js";
+import { counted, duration, instant, number, visible } from "page/format.js";
+import { FLAGS, firstWhere, spanAt, styleIndex } from "page/model.js";
 
 /**
- * @import { CounterRow, Model, SpanRef } from "./model.js"
+ * @import { CounterRow, Model, SpanRef } from "page/model.js"
  * @typedef {{heading: (string | Node)[], fields: Record<string, ?string | false>}} Details
  */
 

@@ -1,12 +1,12 @@
 // Reads the data, and connects the search box, the timeline and the summary.
-import { byId, element } from "./dom.js";
-import { counted, duration, visible } from "./format.js";
-import { modelOf } from "./model.js";
-import { Matches } from "./search.js";
-import { Summary } from "./summary.js";
-import { Timeline } from "./timeline.js";
+import { byId, element } from "page/dom.js";
+import { counted, duration, visible } from "page/format.js";
+import { modelOf } from "page/model.js";
+import { Matches } from "page/search.js";
+import { Summary } from "page/summary.js";
+import { Timeline } from "page/timeline.js";
 
-/** @import { Report } from "./model.js" */
+/** @import { Report } from "page/model.js" */
 
 /** @param {Report} report */
 function introduce(report) {

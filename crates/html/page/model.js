@@ -1,5 +1,5 @@
 // The report's data, as src/data.rs writes it, unpacked and laid out from top to bottom.
-import { displayName, visible } from "./format.js";
+import { displayName, visible } from "page/format.js";
 
 /**
  * @typedef {{name: string, category: ?string, color: ?number}} StyleData

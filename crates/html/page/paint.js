@@ -1,10 +1,10 @@
 // Draws one frame. The work depends on the pixels in view, not on the number of spans.
-import { counted, duration, instant, number } from "./format.js";
-import { FLAGS, firstWhere, spanAt, styleIndex } from "./model.js";
+import { counted, duration, instant, number } from "page/format.js";
+import { FLAGS, firstWhere, spanAt, styleIndex } from "page/model.js";
 
 /**
- * @import { CounterRow, Model, Row, SpanRef, SpanRow } from "./model.js"
- * @import { Matches } from "./search.js"
+ * @import { CounterRow, Model, Row, SpanRef, SpanRow } from "page/model.js"
+ * @import { Matches } from "page/search.js"
  * @typedef {{from: number, to: number, width: number, height: number, scroll: number,
  *   matches: ?Matches, outlined: (?SpanRef)[]}} View
  */

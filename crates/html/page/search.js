@@ -1,7 +1,7 @@
 // The spans whose name or category holds a text.
-import { spanAt, styleIndex } from "./model.js";
+import { spanAt, styleIndex } from "page/model.js";
 
-/** @import { Model, SpanRef, SpanRow, Style } from "./model.js" */
+/** @import { Model, SpanRef, SpanRow, Style } from "page/model.js" */
 
 export class Matches {
   /**

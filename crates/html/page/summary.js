@@ -1,9 +1,9 @@
 // The sortable table of ranges by name.
-import { byId, element, swatch } from "./dom.js";
-import { counted, displayName, duration, number, visible } from "./format.js";
+import { byId, element, swatch } from "page/dom.js";
+import { counted, displayName, duration, number, visible } from "page/format.js";
 
 /**
- * @import { Report, Style } from "./model.js"
+ * @import { Report, Style } from "page/model.js"
  * @typedef {{name: string, domain: string, fill: string, keys: (string | number)[]}} Entry
  */
 

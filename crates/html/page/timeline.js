@@ -1,12 +1,12 @@
 // Which part of the timeline is in view, and how pointer and keys move it.
-import { counterDetails, showDetails, spanDetails } from "./details.js";
-import { byId } from "./dom.js";
-import { firstWhere } from "./model.js";
-import { AXIS_HEIGHT, Frame, LABEL_WIDTH } from "./paint.js";
+import { counterDetails, showDetails, spanDetails } from "page/details.js";
+import { byId } from "page/dom.js";
+import { firstWhere } from "page/model.js";
+import { AXIS_HEIGHT, Frame, LABEL_WIDTH } from "page/paint.js";
 
 /**
- * @import { Model, SpanRef } from "./model.js"
- * @import { Matches } from "./search.js"
+ * @import { Model, SpanRef } from "page/model.js"
+ * @import { Matches } from "page/search.js"
  */
 
 const SHORTEST_VIEW_NS = 20;

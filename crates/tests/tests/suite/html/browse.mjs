@@ -15,7 +15,7 @@ const mishaps = [];
 page.on("pageerror", (error) => mishaps.push(error.stack));
 page.on("console", (message) => message.type() === "error" && mishaps.push(message.text()));
 page.on("dialog", (dialog) => mishaps.push(`dialog ${dialog.message()}`) && dialog.dismiss());
-page.on("request", (request) => request.url() === url || mishaps.push(`request ${request.url()}`));
+page.on("request", (request) => request.url() === url || request.url().startsWith("data:") || mishaps.push(`request ${request.url()}`));
 
 const text = (selector) => page.locator(selector).innerText();
 const column = (number) => page.locator(`#rows td:nth-child(${number})`).allInnerTexts();
@@ -125,7 +125,7 @@ const checks = {
     const { details } = await hover("bad");
     assert.match(details, /<i>category Domain <img src=x onerror=alert\(1\)> Thread <\/script><script>alert\(2\)/);
     assert.equal(await page.locator("img, i, b").count(), 0);
-    assert.equal(await page.locator("script").count(), 2);
+    assert.equal(await page.locator("script").count(), 3);
   },
 
   async flood() {

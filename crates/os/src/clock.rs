@@ -2,20 +2,35 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+pub use crate::platform::clock::{id, now_ns};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SystemClock {
+    Monotonic,
+    /// The same, without the system's adjustments of its rate.
+    Raw,
+    /// The same, with the time that the machine was suspended.
+    SinceBoot,
+    Wall,
+}
+
 static TRUSTS_COUNTER: AtomicBool = AtomicBool::new(false);
 
-/// Picks what [`ticks`] reads. The kernel keeps time by the counter only if it is steady, and in
-/// step on all cores.
+/// Picks what [`ticks`] reads.
 pub fn choose() {
-    let source = std::fs::read("/sys/devices/system/clocksource/clocksource0/current_clocksource");
-    let is_counter = source.is_ok_and(|name| matches!(&*name, b"tsc\n" | b"arch_sys_counter\n"));
-    TRUSTS_COUNTER.store(is_counter, Relaxed);
+    TRUSTS_COUNTER.store(crate::platform::clock::is_counter_steady(), Relaxed);
+}
+
+/// Whether [`ticks`] is [`counter`].
+#[inline(always)]
+pub fn trusts_counter() -> bool {
+    TRUSTS_COUNTER.load(Relaxed)
 }
 
 /// The cheapest clock that can be trusted.
 #[inline(always)]
 pub fn ticks() -> u64 {
-    if TRUSTS_COUNTER.load(Relaxed) { counter() } else { monotonic_ns() as u64 }
+    if trusts_counter() { counter() } else { monotonic_ns() as u64 }
 }
 
 #[inline(always)]
@@ -36,14 +51,7 @@ pub fn counter() -> u64 {
 
 #[inline(never)]
 pub fn monotonic_ns() -> i64 {
-    now_ns(libc::CLOCK_MONOTONIC)
-}
-
-pub fn now_ns(clock: libc::clockid_t) -> i64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `time` is valid for writing.
-    unsafe { libc::clock_gettime(clock, &mut time) };
-    time.tv_sec * 1_000_000_000 + time.tv_nsec
+    now_ns(SystemClock::Monotonic)
 }
 
 /// One instant on some clock and on the monotonic clock.

@@ -1,7 +1,8 @@
 //! A lock for rare, short work inside a host that may take a signal at any moment.
 
-use super::{HeldSignals, race_checker, thread};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use crate::atomic::{AtomicUsize, Ordering};
+use crate::{HeldSignals, race_checker, thread};
+use std::cell::UnsafeCell;
 
 /// Holds its owner, so that a call from within can tell that waiting would never end. All zeros is
 /// an open lock.
@@ -21,14 +22,15 @@ impl OwnerLock {
             }
         }
         let _held = HeldSignals::new();
-        self.acquire().then(|| {
-            let _release = Release(self);
-            work()
-        })
+        if !self.acquire() {
+            return None;
+        }
+        let _release = Release(self);
+        Some(work())
     }
 
     /// Also for a forked child, which lacks the thread that held the lock.
-    pub fn release(&self) {
+    pub(crate) fn release(&self) {
         race_checker::released(self);
         self.0.store(0, Ordering::Release);
     }
@@ -45,5 +47,26 @@ impl OwnerLock {
         }
         race_checker::acquired(self);
         true
+    }
+}
+
+/// A value that is only reached under a lock, which it may share with others.
+pub struct Locked<T> {
+    lock: &'static OwnerLock,
+    value: UnsafeCell<T>,
+}
+
+// SAFETY: the lock lets one thread at a time reach the value.
+unsafe impl<T: Send> Sync for Locked<T> {}
+
+impl<T> Locked<T> {
+    pub const fn new(lock: &'static OwnerLock, value: T) -> Self {
+        Self { lock, value: UnsafeCell::new(value) }
+    }
+
+    /// `None` if this thread holds the lock already.
+    pub fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> Option<R> {
+        // SAFETY: the lock is held, and is never entered twice.
+        self.lock.hold(|| work(unsafe { &mut *self.value.get() }))
     }
 }

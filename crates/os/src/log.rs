@@ -1,14 +1,13 @@
 //! Lines on the host's stderr.
 
-use super::{file, signals};
-use libc::STDERR_FILENO;
+use crate::platform::stderr;
 use std::fmt::Display;
 use std::io::{Cursor, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const MAX_LINE: usize = 1024;
 
-/// A hash of the file that stderr was at [`note_stderr`], or 0.
+/// The identity of the file that stderr was at [`note_stderr`], or 0.
 static NOTED_STDERR: AtomicU64 = AtomicU64::new(0);
 
 /// Says something if `NVTXIDE_LOG` asks for it.
@@ -25,22 +24,17 @@ pub fn warn(message: impl Display) {
 
 /// From now on nothing is said once the host has put another file in stderr's place.
 pub fn note_stderr() {
-    NOTED_STDERR.store(stderr_file(), Relaxed);
+    NOTED_STDERR.store(stderr::identity(), Relaxed);
 }
 
 #[inline(never)]
 fn write_line(message: &dyn Display) {
     let _errno = super::KeepErrno::new();
-    if [0, stderr_file()].contains(&NOTED_STDERR.load(Relaxed)) {
+    if [0, stderr::identity()].contains(&NOTED_STDERR.load(Relaxed)) {
         let mut line = [b'\n'; MAX_LINE];
         let mut text = Cursor::new(&mut line[..MAX_LINE - 1]);
         let _ = write!(text, "nvtxide: {message}");
         let end = text.position() as usize;
-        signals::write_harmlessly(STDERR_FILENO, &line[..=end]);
+        stderr::write(&line[..=end]);
     }
-}
-
-fn stderr_file() -> u64 {
-    let (device, inode) = file::identify(STDERR_FILENO).unwrap_or_default().0;
-    (inode ^ device.rotate_left(32)) << 1 | 1
 }

@@ -1,10 +1,10 @@
 //! A few blocks of static memory, lent out with no lock.
 
-use super::race_checker;
+use crate::atomic::AtomicU64;
+use crate::atomic::Ordering::{Acquire, Relaxed, Release};
+use crate::race_checker;
 use std::alloc::Layout;
 use std::cell::UnsafeCell;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 const BLOCKS: usize = u64::BITS as usize;
 
@@ -25,7 +25,9 @@ impl<const SIZE: usize> Reserve<SIZE> {
     }
 
     pub fn take(&self, layout: Layout) -> Option<*mut u8> {
-        (layout.size() <= SIZE && layout.align() <= align_of::<Self>()).then_some(())?;
+        if layout.size() > SIZE || layout.align() > align_of::<Self>() {
+            return None;
+        }
         let with_lowest_free = |taken: u64| Some(taken | taken.checked_add(1)?);
         let taken = self.taken.fetch_update(Acquire, Relaxed, with_lowest_free).ok()?;
         race_checker::acquired(&self.taken);

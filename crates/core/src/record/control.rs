@@ -3,8 +3,8 @@
 #![forbid(unsafe_code)]
 
 use super::process::announce_change;
+use crate::os::PageVec;
 use crate::os::clock;
-use crate::os::memory::PageVec;
 use nvtxide_setup::folder::PAUSE_BIT;
 use nvtxide_setup::settings::Settings;
 

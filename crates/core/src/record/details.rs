@@ -4,7 +4,7 @@ use super::domain::Domain;
 use super::payload::{Encoder, encode_flat};
 use super::text::Text;
 use crate::abi::*;
-use crate::os::memory::PageVec;
+use crate::os::PageVec;
 use nvtxide_format::token::{Number, NumberKind, Token};
 use nvtxide_format::v1::record::{MAX_BLOB, Payload};
 

@@ -40,7 +40,7 @@ pub struct Stopped;
 
 impl TraceFile {
     pub fn create(config: &Config, first_stream: u32) -> io::Result<Self> {
-        let (host, pid) = (os::identity::host_name(), std::process::id());
+        let (host, pid) = (os::process::host_name(), std::process::id());
         let max_slots = config.settings.max_size.map_or(u64::MAX, |size| size / SLOT_SIZE as u64);
         let max_slots = u32::try_from(max_slots).unwrap_or(u32::MAX);
         let mut queue = VecDeque::new();
@@ -49,7 +49,7 @@ impl TraceFile {
         }
         let reusable = (queue.capacity() > 0).then(|| (OwnerLock::new(), UnsafeCell::new(queue)));
 
-        let now = clock::Reading::of(|| clock::now_ns(libc::CLOCK_REALTIME));
+        let now = clock::Reading::of(|| clock::now_ns(clock::SystemClock::Wall));
         let mut page = Vec::new();
         page.try_reserve_exact(HEADER_SIZE / 8)?;
         page.resize(HEADER_SIZE / 8, 0u64);
@@ -61,7 +61,7 @@ impl TraceFile {
         (header.first_stream, header.keeps_newest) = (first_stream, reusable.is_some().into());
         (header.start_ns, header.start_unix_ns) = (now.monotonic_ns, now.other);
         header.host = padded(host.as_bytes());
-        header.command = padded(os::identity::command_name());
+        header.command = padded(os::process::command_name());
         (header.checksum, header.earliest_ns) = (header.expected_checksum(), now.monotonic_ns);
 
         let file =
@@ -77,7 +77,7 @@ impl TraceFile {
             file.close();
         })?;
         let (slots, writes) = (AtomicU32::new(1), AtomicU32::new(0));
-        Ok(Self { file, header: header.cast(), slots, max_slots, writes, reusable })
+        Ok(Self { file, header: leak(header).cast(), slots, max_slots, writes, reusable })
     }
 
     /// For a forked child, whose copy this is not.
@@ -128,7 +128,7 @@ impl TraceFile {
     /// Maps the whole of `slot`.
     pub fn map(&self, slot: u32) -> Result<NonNull<u8>, Stopped> {
         let mapped = self.file.map(u64::from(slot) * SLOT_SIZE as u64, SLOT_SIZE);
-        mapped.map_err(|error| self.stop(mapping_failure(&error), &error))
+        mapped.map(leak).map_err(|error| self.stop(mapping_failure(&error), &error))
     }
 
     pub fn count_stream(&self) {
@@ -239,4 +239,8 @@ fn mapping_failure(error: &io::Error) -> Stop {
 
 fn stop_word(reason: Stop, error: &io::Error) -> u64 {
     (error.raw_os_error().unwrap_or(0) as u64) << 32 | reason as u64
+}
+
+fn leak(mapping: os::Mapping) -> NonNull<u8> {
+    NonNull::from(std::mem::ManuallyDrop::new(mapping).bytes()).cast()
 }

@@ -4,7 +4,7 @@
 //! They are found by reading the sealed block, which costs the hot path nothing.
 #![forbid(unsafe_code)]
 
-use crate::os::memory::PageVec;
+use crate::os::PageVec;
 use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::v1::record::{
     Action, Blob, Clock, MAX_DOMAINS, NAME_SLOTS, NameRef, Note, Record,

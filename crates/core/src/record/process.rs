@@ -13,8 +13,7 @@ use super::time_domains::TimeDomains;
 use super::unkept::Unkept;
 use super::{contain, threads, timing};
 use crate::os::clock::{self, Reading};
-use crate::os::memory::{OwnPages, PageVec};
-use crate::os::{self, OwnerLock, Undisturbed, allocator};
+use crate::os::{self, PageVec, Undisturbed, allocator};
 use nvtxide_format::v1::file::DEFINITIONS;
 use nvtxide_setup::folder;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, Ordering};
@@ -33,35 +32,16 @@ pub struct Process {
     pub scratch: PageVec<u8>,
 }
 
-/// All zeros in a forked child.
-#[repr(C)]
-struct Unforked {
-    /// Changes whenever lanes must look at the process again. Every call reads it.
-    version: AtomicU64,
-    _rest_of_cache_line: [u64; 15],
-    lock: OwnerLock,
-}
-
-static UNFORKED: OwnPages<Unforked> = OwnPages(Unforked {
-    version: AtomicU64::new(0),
-    _rest_of_cache_line: [0; 15],
-    lock: OwnerLock::new(),
-});
-
 /// Used only under the lock.
 static PROCESS: AtomicPtr<Process> = AtomicPtr::new(std::ptr::null_mut());
 static FILE: AtomicPtr<TraceFile> = AtomicPtr::new(std::ptr::null_mut());
 
 /// Starts recording, once. Returns whether this process records.
 pub fn start() -> bool {
-    static WATCHES_FORKS: AtomicBool = AtomicBool::new(false);
     static HAS_TRIED: AtomicBool = AtomicBool::new(false);
     let _host = Undisturbed::new();
     // Before the lock is first taken, or a child could inherit it from a thread that it lacks.
-    if !WATCHES_FORKS.load(Ordering::Acquire) {
-        watch_forks();
-        WATCHES_FORKS.store(true, Ordering::Release);
-    }
+    os::fork::watch();
     let is_started = locked(|| {
         if !HAS_TRIED.load(Ordering::Relaxed) && PROCESS.load(Ordering::Relaxed).is_null() {
             let process = allocator::avoiding_malloc(|| Process::new().map(Box::new));
@@ -93,14 +73,14 @@ pub fn with<T>(work: impl FnOnce(&mut Process) -> Option<T>) -> Option<T> {
 
 #[inline(always)]
 pub fn version() -> u64 {
-    UNFORKED.0.version.load(Ordering::Relaxed)
+    os::fork::word().load(Ordering::Relaxed)
 }
 
 /// Makes each lane look at the process before its next event.
 pub fn announce_change() {
     let next =
         |version: u64| Some(version >> 32 << 32 | u64::from((version as u32).wrapping_add(1)));
-    let _ = UNFORKED.0.version.fetch_update(Ordering::Release, Ordering::Relaxed, next);
+    let _ = os::fork::word().fetch_update(Ordering::Release, Ordering::Relaxed, next);
 }
 
 /// `None` also in a forked child that has not yet made a file of its own.
@@ -142,7 +122,7 @@ impl Process {
         let parents = unsafe { FILE.swap(std::ptr::null_mut(), Ordering::AcqRel).as_ref() };
         parents.into_iter().for_each(TraceFile::disown);
         self.generation += 1;
-        UNFORKED.0.version.store(u64::from(self.generation) << 32, Ordering::Release);
+        os::fork::word().store(u64::from(self.generation) << 32, Ordering::Release);
         match TraceFile::create(self.config, self.next_stream) {
             Err(error) => {
                 parents.into_iter().for_each(|file| Unkept::ForkedChild.count_in(file));
@@ -161,19 +141,5 @@ impl Process {
 }
 
 fn locked<T>(work: impl FnOnce() -> T) -> Option<T> {
-    contain(|| UNFORKED.0.lock.hold(work))?
-}
-
-/// A handler is the last resort: it misses bare forks, and adding one waits for a fork to end.
-fn watch_forks() {
-    extern "C" fn in_child() {
-        UNFORKED.0.version.store(0, Ordering::Relaxed);
-        UNFORKED.0.lock.release();
-    }
-    // SAFETY: the handler stays loaded, and zeros are a valid `Unforked`.
-    unsafe {
-        if !UNFORKED.wipe_on_fork() {
-            libc::pthread_atfork(None, None, Some(in_child));
-        }
-    }
+    contain(|| os::fork::lock().hold(work))?
 }

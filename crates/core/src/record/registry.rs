@@ -7,7 +7,7 @@
 use super::domain::Domain;
 use super::stream::{Stream, Writer};
 use super::unkept::Unkept;
-use crate::os::memory::PageVec;
+use crate::os::PageVec;
 use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::v1::record::Blob;
 use nvtxide_setup::settings::Settings;
@@ -143,7 +143,7 @@ impl Registry {
             self.relist();
         }
         self.append(definition)?;
-        self.ends.publish(self.journal.len())?;
+        self.ends.push(self.journal.len())?;
         self.list(self.ends.len() - 1);
         Some(())
     }

@@ -2,7 +2,7 @@
 
 use super::unkept::Unkept;
 use crate::abi::{c_char, nvtxMessageType_t::*, nvtxMessageValue_t, wchar_t};
-use crate::os::memory::PageVec;
+use crate::os::PageVec;
 use nvtxide_format::v1::record::MAX_BLOB;
 
 /// Leaves room in a blob for what goes with the text.

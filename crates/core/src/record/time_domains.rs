@@ -3,8 +3,8 @@
 use super::domain::Domain;
 use super::process;
 use crate::abi::*;
+use crate::os::PageVec;
 use crate::os::clock::{self, Reading};
-use crate::os::memory::PageVec;
 use crate::os::{Undisturbed, loader, with_default_float};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -134,7 +134,7 @@ impl TimeDomains {
     fn entry(&mut self, domain: Domain, clock: u64) -> Option<&mut Known> {
         let key = (domain.0, clock);
         if self.get(domain, clock).is_none() {
-            self.known.publish(Known { key, ..Known::default() })?;
+            self.known.push(Known { key, ..Known::default() })?;
         }
         self.known.iter_mut().find(|known| known.key == key)
     }
@@ -180,9 +180,9 @@ fn system_clock(timestamp_type: u64) -> Option<Line> {
         NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_REALTIME
         | NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_REALTIME_COARSE
         | NVTX_TIMESTAMP_TYPE_C_TIMESPEC_GET
-        | NVTX_TIMESTAMP_TYPE_CPP_SYSTEM_CLOCK => libc::CLOCK_REALTIME,
-        NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC_RAW => libc::CLOCK_MONOTONIC_RAW,
-        NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_BOOTTIME => libc::CLOCK_BOOTTIME,
+        | NVTX_TIMESTAMP_TYPE_CPP_SYSTEM_CLOCK => clock::SystemClock::Wall,
+        NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC_RAW => clock::SystemClock::Raw,
+        NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_BOOTTIME => clock::SystemClock::SinceBoot,
         _ => return None,
     };
     Some(Line::through(Reading::of(|| clock::now_ns(id)), 1.0))

@@ -11,12 +11,12 @@ unsafe extern "C" {
 /// While it lives, no call is a cancellation point. When dropped, it puts `errno` back.
 pub struct Undisturbed {
     cancel_state: c_int,
-    _errno: super::KeepErrno,
+    _errno: crate::KeepErrno,
 }
 
 impl Undisturbed {
     pub fn new() -> Self {
-        let mut guard = Self { cancel_state: 0, _errno: super::KeepErrno::new() };
+        let mut guard = Self { cancel_state: 0, _errno: crate::KeepErrno::new() };
         // SAFETY: the place for the previous state is valid.
         unsafe { pthread_setcancelstate(CANCEL_DISABLE, &mut guard.cancel_state) };
         guard

@@ -23,22 +23,12 @@ std::arch::global_asm!(
 #[inline(always)]
 pub fn thread_word() -> *const AtomicPtr<()> {
     let address;
-    // SAFETY: the descriptor and the call are the ABI's. Offsets in static TLS are negative, and
-    // pointers are not. glibc before 2.40 does not keep the vector registers.
+    // SAFETY: this is the x86-64 psABI's sequence for a TLS descriptor, which keeps every register
+    // but rax. glibc before 2.40 fails to keep the vector registers.
     unsafe {
         std::arch::asm!(
             "lea nvtxide_thread_word@tlsdesc(%rip), %rax",
-            // In an executable, the linker has put the offset in place of the descriptor.
-            "test %rax, %rax",
-            "js 3f",
-            // In static TLS, the descriptor holds the offset, and the call would only return it.
-            "cmpq $0, 8(%rax)",
-            "js 2f",
             "call *nvtxide_thread_word@tlscall(%rax)",
-            "jmp 3f",
-            "2:",
-            "mov 8(%rax), %rax",
-            "3:",
             "add %fs:0, %rax",
             out("rax") address,
             out("xmm0") _, out("xmm1") _, out("xmm2") _, out("xmm3") _,

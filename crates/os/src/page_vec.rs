@@ -1,56 +1,12 @@
-//! Memory straight from the kernel. Unlike `malloc`, this works in a signal handler and inside an
-//! annotated allocator, and running out is an ordinary result.
+//! A vector that needs no `malloc`.
 
+use crate::platform::memory::{map_private, unmap};
 use std::ops::{Deref, DerefMut};
-use std::os::fd::RawFd;
-use std::ptr::{NonNull, null_mut};
+use std::ptr::NonNull;
 use std::sync::atomic::{Ordering::SeqCst, compiler_fence};
 
-fn map(length: usize, flags: i32, fd: RawFd, offset: u64) -> Option<NonNull<u8>> {
-    let protection = libc::PROT_READ | libc::PROT_WRITE;
-    // SAFETY: a new mapping at an address of the kernel's choice touches nothing that exists.
-    let address = unsafe { libc::mmap(null_mut(), length, protection, flags, fd, offset as _) };
-    NonNull::new(address.cast()).filter(|_| address != libc::MAP_FAILED)
-}
-
-/// Zeroed, and backed only where it is touched.
-pub fn map_private(length: usize) -> Option<NonNull<u8>> {
-    map(length, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS, -1, 0)
-}
-
-pub fn map_file(fd: RawFd, offset: u64, length: usize) -> Option<NonNull<u8>> {
-    map(length, libc::MAP_SHARED, fd, offset)
-}
-
-/// # Safety
-/// The range is one mapping, which nothing uses any more.
-pub unsafe fn unmap(start: NonNull<u8>, length: usize) {
-    // SAFETY: the caller's promise.
-    unsafe { libc::munmap(start.as_ptr().cast(), length) };
-}
-
-/// A static that has its pages to itself.
-#[cfg_attr(target_arch = "x86_64", repr(align(4096)))]
-#[cfg_attr(not(target_arch = "x86_64"), repr(align(65536)))]
-pub struct OwnPages<T>(pub T);
-
-impl<T> OwnPages<T> {
-    /// Asks that a child get zeros here, even from a fork that runs no `pthread_atfork` handler.
-    /// Returns whether it will.
-    ///
-    /// # Safety
-    /// All zeros is a valid `T`.
-    pub unsafe fn wipe_on_fork(&'static self) -> bool {
-        let start = std::ptr::from_ref(self).cast_mut().cast();
-        // SAFETY: the pages hold only `self`.
-        let is_taken = |advice| unsafe { libc::madvise(start, size_of::<Self>(), advice) } == 0;
-        // Some emulators accept any advice, and follow none.
-        !is_taken(-1) && is_taken(libc::MADV_WIPEONFORK)
-    }
-}
-
-/// A vector that is never freed. All zeros is an empty one. A child that is forked while another
-/// thread makes it grow finds the items that were there.
+/// A vector that is never freed, and gives `None` for want of memory. A child that is forked while
+/// another thread makes it grow finds the items that were there.
 pub struct PageVec<T: Copy> {
     start: Option<NonNull<T>>,
     length: usize,
@@ -72,7 +28,8 @@ impl<T: Copy> PageVec<T> {
     }
 
     /// Appends an item that a forked child sees whole, and after all that came before, or not at all.
-    pub fn publish(&mut self, item: T) -> Option<()> {
+    #[inline(always)]
+    pub fn push(&mut self, item: T) -> Option<()> {
         let end = self.reserve(1)?;
         // SAFETY: there is room.
         unsafe { end.write(item) };
@@ -96,6 +53,15 @@ impl<T: Copy> PageVec<T> {
         self.length = self.length.min(length);
     }
 
+    /// Puts the last item in the place of the one at `index`.
+    #[inline(always)]
+    pub fn swap_remove(&mut self, index: usize) -> T {
+        let last = self[self.length - 1];
+        let removed = std::mem::replace(&mut self[index], last);
+        self.length -= 1;
+        removed
+    }
+
     #[inline(always)]
     fn reserve(&mut self, more: usize) -> Option<*mut T> {
         if more > self.capacity - self.length {
@@ -108,7 +74,8 @@ impl<T: Copy> PageVec<T> {
     #[cold]
     fn grow(&mut self, more: usize) -> Option<()> {
         let _errno = super::KeepErrno::new();
-        let capacity = self.length.checked_add(more)?.max(4096).checked_next_power_of_two()?;
+        let capacity =
+            self.length.checked_add(more)?.max(2 * self.capacity).max(4096 / size_of::<T>());
         let start = map_private(capacity.checked_mul(size_of::<T>())?)?.cast::<T>();
         // SAFETY: the new mapping is the larger one.
         unsafe { start.as_ptr().copy_from_nonoverlapping(self.start(), self.length) };
@@ -116,8 +83,10 @@ impl<T: Copy> PageVec<T> {
         let old = self.start.replace(start);
         compiler_fence(SeqCst);
         let old_bytes = std::mem::replace(&mut self.capacity, capacity) * size_of::<T>();
-        // SAFETY: the mapping is ours, and `&mut self` rules out references into it.
-        old.into_iter().for_each(|old| unsafe { unmap(old.cast(), old_bytes) });
+        if let Some(old) = old {
+            // SAFETY: the mapping is ours, and `&mut self` rules out references into it.
+            unsafe { unmap(old.cast(), old_bytes) };
+        }
         Some(())
     }
 

@@ -1,13 +1,13 @@
 //! A file that stays ours while the host closes descriptors, reuses their numbers and moves about.
 
 use super::memory;
+use crate::Mapping;
 use std::ffi::{CString, OsStr};
 use std::fs::File;
-use std::io::{self, ErrorKind, IoSlice};
+use std::io::{self, ErrorKind, IoSlice, Read};
 use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
-use std::ptr::NonNull;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 /// Above the numbers that a host is handed first, and within the kernel's initial table: growing
@@ -94,18 +94,15 @@ impl GuardedFile {
         Ok(())
     }
 
-    /// A writable shared mapping. Nothing can be stored into another file through it, even if the
-    /// host replaces the descriptor meanwhile.
-    pub fn map(&self, offset: u64, length: usize) -> io::Result<NonNull<u8>> {
+    /// Nothing can be stored into another file through the mapping, even if the host replaces the
+    /// descriptor meanwhile.
+    pub fn map(&self, offset: u64, length: usize) -> io::Result<Mapping> {
         loop {
             let fd = self.descriptor()?;
-            let mapped = memory::map_file(fd, offset, length);
-            let result = mapped.ok_or_else(io::Error::last_os_error);
+            let mapped = map_descriptor(fd, offset, length);
             if self.is_at(fd) {
-                return result;
+                return mapped;
             }
-            // SAFETY: it has just been mapped.
-            mapped.into_iter().for_each(|start| unsafe { memory::unmap(start, length) });
         }
     }
 
@@ -123,6 +120,24 @@ impl GuardedFile {
         let bytes = |blocks: u64| blocks.saturating_mul(disk.f_bsize as u64);
         (disk.f_blocks > 0).then(|| (bytes(disk.f_bavail), bytes(disk.f_blocks)))
     }
+}
+
+/// A shared mapping of bytes that have been written. It outlasts the file's descriptor.
+pub fn map(file: &File, offset: u64, length: usize) -> io::Result<Mapping> {
+    map_descriptor(file.as_raw_fd(), offset, length)
+}
+
+fn map_descriptor(fd: RawFd, offset: u64, length: usize) -> io::Result<Mapping> {
+    let lead = offset as usize % memory::granularity();
+    let pages = memory::map_file(fd, offset - lead as u64, lead + length);
+    // SAFETY: the pages have just been mapped, with this size.
+    Ok(unsafe { Mapping::from_pages(pages.ok_or_else(io::Error::last_os_error)?, lead, length) })
+}
+
+/// As much of a small file as one read gives, with no allocation. Empty if it cannot be read.
+pub(super) fn read_start<'a>(path: &str, buffer: &'a mut [u8]) -> &'a [u8] {
+    let length = File::open(path).and_then(|mut file| file.read(buffer)).unwrap_or(0);
+    &buffer[..length]
 }
 
 /// `ulimit -f`, in bytes.

@@ -1,0 +1,18 @@
+//! The interface, on Linux.
+
+pub mod clock;
+pub mod copies;
+pub mod env;
+pub mod errno;
+pub mod file;
+pub mod fork;
+pub mod loader;
+pub mod memory;
+pub mod process;
+pub mod race_checker;
+pub mod signals;
+pub mod stderr;
+pub mod storage;
+pub mod thread;
+pub mod thread_word;
+pub mod undisturbed;

@@ -1,0 +1,67 @@
+//! This process and its machine.
+
+use std::ffi::{CStr, c_char};
+
+pub fn host_name() -> String {
+    // SAFETY: `utsname` is plain characters, and uname ends each field with a zero.
+    unsafe {
+        let mut names: libc::utsname = std::mem::zeroed();
+        libc::uname(&mut names);
+        CStr::from_ptr(names.nodename.as_ptr()).to_string_lossy().into_owned()
+    }
+}
+
+/// The last part of `argv[0]`. The arguments may hold secrets, so they are left alone.
+pub fn command_name() -> &'static [u8] {
+    unsafe extern "C" {
+        static program_invocation_short_name: *const c_char;
+    }
+    // SAFETY: the C library points it at a C string before any other code runs.
+    unsafe { CStr::from_ptr(program_invocation_short_name).to_bytes() }
+}
+
+pub fn parent_id() -> u32 {
+    std::os::unix::process::parent_id()
+}
+
+/// Equal for processes that see each other under their pids. 0 if the system does not tell.
+pub fn pid_space() -> u64 {
+    super::clock::namespace_id("/proc/self/ns/pid")
+}
+
+/// When this process was created, in the system's own unit, or 0.
+pub fn birth() -> u64 {
+    Status::read("self").map_or(0, |status| status.birth)
+}
+
+/// `None` if it cannot be told from here, as for a process of another host or container.
+pub fn is_alive(pid: u32, birth: u64, space: u64) -> Option<bool> {
+    if space == 0 || space != pid_space() {
+        return None;
+    }
+    Some(Status::read(pid).is_some_and(|status| status.birth == birth && !status.has_ended))
+}
+
+/// Has `work` run when the process exits in good order.
+pub fn at_exit(work: extern "C" fn()) {
+    // SAFETY: the library that holds the recorder stays loaded.
+    unsafe { libc::atexit(work) };
+}
+
+struct Status {
+    birth: u64,
+    has_ended: bool,
+}
+
+impl Status {
+    fn read(pid: impl std::fmt::Display) -> Option<Self> {
+        let mut buffer = [0; 512];
+        let line = super::file::read_start(&format!("/proc/{pid}/stat"), &mut buffer);
+        // The command name, in parentheses, may hold anything.
+        let after_name = line.rsplit(|&byte| byte == b')').next()?;
+        let mut fields = str::from_utf8(after_name).ok()?.split_ascii_whitespace();
+        let (state, threads, birth) = (fields.next()?, fields.nth(16)?, fields.nth(1)?);
+        // A process whose first thread has ended is a zombie too, while its others run on.
+        Some(Self { birth: birth.parse().ok()?, has_ended: state == "Z" && threads == "1" })
+    }
+}

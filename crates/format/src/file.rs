@@ -74,18 +74,45 @@ pub struct FileHeader {
     pub unkept: [UnkeptCount; 48],
 }
 
-/// The reader groups processes into runs by these. 0 is unknown.
+/// What a process knows of its run. The reader groups processes by it. A forked child inherits it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct Origin {
-    /// Names the `nvtxide record` that started the process.
-    pub record: u64,
-    pub record_start_unix_ns: i64,
-    /// Equal for all ranks of a launch.
+    /// Names the `nvtxide record` that started the process. With none, it names the topmost process
+    /// of the rank, or else `family`.
+    pub leader: u64,
+    /// Names the oldest ancestor that was given the same folder, or else is `leader`.
+    pub family: u64,
+    /// When `nvtxide record` started. With none, when this process or the one that it was forked
+    /// from began to record.
+    pub start_unix_ns: i64,
+    /// Equal for all ranks of a launch, and perhaps for the next launch too. 0 is no launcher.
     pub job: u64,
-    /// Names the oldest ancestor that was given the same folder.
-    pub ancestor: u64,
-    pub reserved: [u64; 9],
+    /// Equal for the processes of one run on one host.
+    pub control: u64,
+    /// With no `nvtxide record`: the process that `leader` names.
+    pub leader_birth: u64,
+    pub leader_pid: u32,
+    /// The rank in `job`.
+    pub rank: u32,
+    /// How many ranks `job` has. 0 if the launcher does not tell.
+    pub size: u32,
+    /// [`Self::RECORD`], [`Self::APPEND`] and [`Self::RESTART`].
+    pub flags: u32,
+    pub reserved: [u64; 5],
+}
+
+impl Origin {
+    /// Started by `nvtxide record`.
+    pub const RECORD: u32 = 1;
+    /// Joins the run before it.
+    pub const APPEND: u32 = 2;
+    /// The launcher started this rank again, within one job.
+    pub const RESTART: u32 = 4;
+
+    pub fn has(&self, flag: u32) -> bool {
+        self.flags & flag != 0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -152,3 +179,10 @@ const _: () = assert!(size_of::<FileHeader>() <= HEADER_SIZE);
 unsafe impl Zeroable for FileHeader {}
 // SAFETY: as above.
 unsafe impl Pod for FileHeader {}
+
+const _: () = assert!(size_of::<Origin>() == 11 * 8 + 4 * 4);
+
+// SAFETY: integers only, and the size asserted above leaves no room for padding.
+unsafe impl Zeroable for Origin {}
+// SAFETY: as above.
+unsafe impl Pod for Origin {}

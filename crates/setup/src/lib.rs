@@ -1,7 +1,17 @@
 //! What the recorder and the command agree on: settings, launchers and the trace folder.
+//!
+//! Most of it runs inside a recorded program, at its first NVTX call.
 #![forbid(unsafe_code)]
 
 pub mod folder;
+pub mod force;
 pub mod launcher;
+pub mod liveness;
+mod old_folder;
+mod old_launcher;
+mod old_run;
+mod output;
 pub mod run;
 pub mod settings;
+
+pub use output::expand_home;

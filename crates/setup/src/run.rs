@@ -1,123 +1,188 @@
-//! Which processes make up one run, and so may share a trace folder. They work it out with no
-//! word between them.
+//! What a process can tell of its run, with no word from the others. It only writes that down: the
+//! reader sees all files, and groups them.
 
-use crate::{launcher, settings};
+use crate::folder::{self, FileName, with_header};
+use crate::launcher::{self, Launch};
+pub use crate::old_run::Run;
+use crate::settings::{self, Settings};
+use crate::{force, output};
+use nvtxide_format::file::{FileHeader, Origin};
 use nvtxide_format::hash;
-use std::os::unix::ffi::OsStrExt;
-use std::time::{SystemTime, UNIX_EPOCH};
-use std::{env, fs};
+use nvtxide_os::clock::{SystemClock, now_ns};
+use nvtxide_os::lineage::{self, Environment, Process};
+use nvtxide_os::process;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
-/// How `nvtxide record` hands its run down, in hexadecimal.
+/// How `nvtxide record` hands its origin down: as [`to_variable`] writes it.
 pub const VARIABLE: &str = "NVTXIDE_RUN";
 
-#[derive(Clone, Copy, Debug)]
-pub struct Run {
-    pub id: u64,
-    /// Other ranks have this id too.
-    pub is_job: bool,
-    /// A trace with this id that was begun earlier is from another run.
-    pub(crate) not_before_unix_ns: u64,
+/// The origin of an `nvtxide record` that starts now.
+pub fn of_command(settings: &Settings) -> Origin {
+    let (own, start_unix_ns) = (Process::own(), now_ns(SystemClock::Wall));
+    let id = hash(&start_unix_ns.to_le_bytes(), id_of(own));
+    let flags = Origin::RECORD | if settings.append { Origin::APPEND } else { 0 };
+    let mut origin =
+        Origin { leader: id, family: id, control: id, start_unix_ns, flags, ..Origin::default() };
+    if let Some(launch) = launcher::find() {
+        join(&mut origin, &launch);
+        origin.control = control_of(&launch, topmost(own, |it| launch.includes(it)));
+    }
+    origin
 }
 
-impl Run {
-    /// The run that `nvtxide record` starts, or joins as one rank of a job.
-    pub fn of_command() -> Self {
-        Self::of_job().unwrap_or_else(|| Self::alone(hash(&unix_ns().to_le_bytes(), pid().into())))
-    }
+pub fn to_variable(origin: &Origin) -> String {
+    let words: [u64; 13] = bytemuck::cast(*origin);
+    words.map(|word| format!("{word:x}")).join("-")
+}
 
-    /// The run of a recorded process: that of `nvtxide record`, or else of its job, or else of its
-    /// oldest ancestor that was started with the same `NVTXIDE_OUTPUT`.
-    pub fn of_program() -> Self {
-        let given = env::var(VARIABLE).ok().and_then(|id| u64::from_str_radix(&id, 16).ok());
-        given.map(Self::alone).or_else(Self::of_job).unwrap_or_else(|| {
-            let output = env::var_os(settings::OUTPUT).unwrap_or_default();
-            let setting = [settings::OUTPUT.as_bytes(), b"=", output.as_bytes()].concat();
-            let mut lineage = lineage();
-            let own = lineage.next();
-            let oldest = lineage.take_while(|it| it.started_with(|entry| entry == setting)).last();
-            oldest.or(own).map_or_else(Self::of_command, |oldest| Self::alone(oldest.run_id()))
-        })
+fn from_variable() -> Option<Origin> {
+    let text = nvtxide_os::setting(VARIABLE)?;
+    let mut words = [0u64; 13];
+    let mut parts = text.to_str()?.split('-');
+    for word in &mut words {
+        *word = u64::from_str_radix(parts.next()?, 16).ok()?;
     }
+    Some(bytemuck::cast(words))
+}
 
-    /// Whether a trace begun by run `id` at `begun_unix_ns` is this run's own.
-    pub(crate) fn owns(&self, id: u64, begun_unix_ns: u64) -> bool {
-        id == self.id && begun_unix_ns >= self.not_before_unix_ns
+/// For a process that begins to record: its folder, which is absolute and exists, and its origin.
+pub fn begin(settings: &Settings) -> io::Result<(PathBuf, Origin)> {
+    let given = nvtxide_os::setting(settings::OUTPUT).ok_or(ErrorKind::InvalidInput)?;
+    let output = output::expand_home(given.as_ref());
+    let launch = launcher::find();
+    let is_given = |it: &Environment| it.get(c"NVTXIDE_OUTPUT") == Some(&given);
+    let (folder, mut origin) = match from_variable() {
+        Some(origin) if output.is_absolute() => (output, origin),
+        Some(origin) => {
+            (output::resolve(&output, topmost(Process::own(), is_given), origin.family)?, origin)
+        }
+        None => without_command(&output, launch.as_ref(), &is_given)?,
+    };
+    // Where the command is itself a rank, its launch counts.
+    if let Some(launch) = launch.filter(|_| origin.job == 0) {
+        join(&mut origin, &launch);
     }
-
-    /// Whether this process descends from the one that run `id` is named after. That one may have
-    /// set `NVTXIDE_OUTPUT` itself, or have launched this job.
-    pub(crate) fn descends_from(id: u64) -> bool {
-        lineage().any(|ancestor| ancestor.run_id() == id)
+    if settings.append {
+        origin.flags |= Origin::APPEND;
     }
-
-    fn alone(id: u64) -> Self {
-        Self { id, is_job: false, not_before_unix_ns: 0 }
+    std::fs::create_dir_all(&folder)?;
+    if settings.force && !settings.append {
+        remove_earlier(&folder, &origin);
     }
+    Ok((folder, origin))
+}
 
-    fn of_job() -> Option<Self> {
-        let job = launcher::job()?;
-        let launched = job.rank_variable.and_then(|variable| {
-            let prefix = [variable.as_bytes(), b"="].concat();
-            let is_rank = |it: &Ancestor| it.started_with(|entry| entry.starts_with(&prefix));
-            lineage().find(|ancestor| !is_rank(ancestor))?.start_unix_ns()
-        });
-        let id = hash(job.key.as_bytes(), 0);
-        Some(Self { id, is_job: true, not_before_unix_ns: launched.unwrap_or(0) })
+fn without_command(
+    output: &Path,
+    launch: Option<&Launch>,
+    is_given: &dyn Fn(&Environment) -> bool,
+) -> io::Result<(PathBuf, Origin)> {
+    // Before any look at the folder: two that miss each other's file are then seen to overlap.
+    let start_unix_ns = now_ns(SystemClock::Wall);
+    let own = Process::own();
+    let oldest = topmost(own, is_given);
+    let leader =
+        launch.map_or(oldest, |launch| topmost(own, |it| is_given(it) && launch.includes(it)));
+    let id = id_of(oldest);
+    let mut origin = Origin {
+        leader: if leader == oldest { id } else { id_of(leader) },
+        family: id,
+        control: launch.filter(|_| leader == oldest).map_or(id, |it| control_of(it, leader)),
+        start_unix_ns,
+        leader_pid: leader.pid,
+        leader_birth: leader.birth,
+        ..Origin::default()
+    };
+    let (folder, kin) = match recording_ancestor(own, oldest, output) {
+        Some((folder, kin)) => (folder, Some(kin)),
+        None => {
+            let folder = output::resolve(output, oldest, id)?;
+            let kin = if launch.is_none() { running_peer(&folder) } else { None };
+            (folder, kin)
+        }
+    };
+    if let Some(kin) = kin {
+        (origin.family, origin.control) = (kin.family, kin.control);
+    }
+    Ok((folder, origin))
+}
+
+/// The folder and origin of an ancestor that records into `output`. It may have changed its working
+/// folder since, and the parent of the `oldest` may have set the variable itself.
+fn recording_ancestor(own: Process, oldest: Process, output: &Path) -> Option<(PathBuf, Origin)> {
+    // The part of a relative name that is the same from anywhere.
+    let tail: PathBuf = output.iter().filter(|part| *part != "." && *part != "..").collect();
+    let mut process = own;
+    loop {
+        let is_last = process == oldest;
+        process = process.parent()?;
+        if is_last || output.is_relative() {
+            let is_its_own =
+                |it: &PathBuf| FileName::of(it).is_some_and(|it| it.pid == process.pid);
+            if let Some(file) = process.open_files().find(is_its_own)
+                && let Some(folder) = file.parent()
+                && (folder.ends_with(&tail) || output.canonicalize().is_ok_and(|it| it == folder))
+            {
+                return Some((folder.to_owned(), with_header(&file, |it| it.origin)?));
+            }
+        }
+        if is_last {
+            return None;
+        }
     }
 }
 
-pub(crate) fn unix_ns() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
-}
-
-fn pid() -> u32 {
-    std::process::id()
-}
-
-struct Ancestor {
-    pid: u32,
-    parent: u32,
-    /// In hundredths of a second since boot.
-    started: u64,
-}
-
-/// This process, its parent, and so on.
-fn lineage() -> impl Iterator<Item = Ancestor> {
-    let mut next = Some(pid());
-    std::iter::from_fn(move || {
-        let ancestor = Ancestor::read(next.take()?)?;
-        next = Some(ancestor.parent);
-        Some(ancestor)
+/// A process with neither rank nor command that is recording now, as a scheduler's workers are.
+fn running_peer(folder: &Path) -> Option<Origin> {
+    let unranked = folder::named_files(folder).filter(|(name, _)| name.job == 0);
+    unranked.filter(|(name, _)| Process::find(name.pid).is_some()).find_map(|(_, path)| {
+        with_header(&path, |it| {
+            // A fork may be of a program whose folder has been replaced.
+            let is_peer = !it.origin.has(Origin::RECORD)
+                && it.flags & FileHeader::FORKED == 0
+                && process::is_alive(it.pid, it.birth, it.pid_space) == Some(true);
+            is_peer.then_some(it.origin)
+        })?
     })
 }
 
-impl Ancestor {
-    fn read(pid: u32) -> Option<Self> {
-        let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
-        // The command name, in parentheses, may hold anything.
-        let after_name = stat.rsplit(|&byte| byte == b')').next()?;
-        let mut fields = str::from_utf8(after_name).ok()?.split_ascii_whitespace();
-        Some(Self {
-            pid,
-            parent: fields.nth(1)?.parse().ok()?,
-            started: fields.nth(17)?.parse().ok()?,
-        })
+fn remove_earlier(folder: &Path, own: &Origin) {
+    if own.has(Origin::RESTART) {
+        return;
     }
+    let began = match own.has(Origin::RECORD) {
+        true => own.start_unix_ns,
+        false => lineage::born_by_unix_ns(own.leader_birth),
+    };
+    // A shell becomes its last command, which is thus born before the others.
+    let is_newer =
+        |it: &FileHeader| it.origin.start_unix_ns > began && it.parent_pid != own.leader_pid;
+    let is_replaced = |file: Option<&FileName>| force::replaces(own, file);
+    if let Err(error) = force::remove_finished(folder, own, &is_replaced, &is_newer) {
+        nvtxide_os::warn(format_args!("cannot delete a trace in {}: {error}", folder.display()));
+    }
+}
 
-    fn started_with(&self, is_wanted: impl Fn(&[u8]) -> bool) -> bool {
-        let environment = fs::read(format!("/proc/{}/environ", self.pid)).unwrap_or_default();
-        environment.split(|&byte| byte == 0).any(is_wanted)
+fn join(origin: &mut Origin, launch: &Launch) {
+    (origin.job, origin.rank, origin.size) = (launch.key, launch.rank, launch.size);
+    if launch.is_restart {
+        origin.flags |= Origin::RESTART;
     }
+}
 
-    fn run_id(&self) -> u64 {
-        let boot = fs::read("/proc/sys/kernel/random/boot_id").unwrap_or_default();
-        hash(&boot, self.started << 22 ^ u64::from(self.pid))
-    }
+/// The oldest in the unbroken line of ancestors whose environment `is_wanted`, or else `own`.
+fn topmost(own: Process, is_wanted: impl Fn(&Environment) -> bool) -> Process {
+    let ancestors = std::iter::successors(own.parent(), Process::parent);
+    ancestors.take_while(|it| is_wanted(&it.environment())).last().unwrap_or(own)
+}
 
-    fn start_unix_ns(&self) -> Option<u64> {
-        let uptime = fs::read_to_string("/proc/uptime").ok()?;
-        let now: u64 = uptime.split(' ').next()?.replace('.', "").parse().ok()?;
-        // Both are rounded down, so the age may be one more.
-        unix_ns().checked_sub((now.checked_sub(self.started)? + 1) * 10_000_000)
-    }
+/// The ranks on a host are children of one process of their launcher.
+fn control_of(launch: &Launch, leader: Process) -> u64 {
+    hash(&launch.key.to_le_bytes(), id_of(leader.parent().unwrap_or(leader)))
+}
+
+/// Tells a process from all others, on any host.
+fn id_of(process: Process) -> u64 {
+    hash(bytemuck::bytes_of(&[process.pid.into(), process.birth]), process::pid_space()) | 1
 }

@@ -1,14 +1,14 @@
 //! The options of a recording. Each is an environment variable, and a flag of `nvtxide record`
 //! that sets it.
 
-use nvtxide_format::v1::file::SLOT_SIZE;
-
 pub const OUTPUT: &str = "NVTXIDE_OUTPUT";
 pub const INJECTION_PATH: &str = "NVTX_INJECTION64_PATH";
 pub const TOOLS: &str = "NVTXIDE_TOOLS";
+pub const FORCE: &str = "NVTXIDE_FORCE";
+const MAX_SIZE: &str = "NVTXIDE_MAX_SIZE";
 
 /// Room for the header, one thread and two sealed blocks.
-const MIN_SIZE: u64 = 4 * SLOT_SIZE as u64;
+const MIN_SIZE: u64 = 512 << 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
@@ -55,7 +55,10 @@ pub static ALL: [Setting; 10] = [
         value: Some("NAMES"),
         is_list: true,
         help: "Record only these domains; `default` is the default domain",
-        apply: |settings, text| list(text).map(|names| settings.include = names),
+        apply: |settings, text| {
+            settings.include = list(text);
+            Ok(())
+        },
         ..SWITCH
     },
     Setting {
@@ -64,7 +67,10 @@ pub static ALL: [Setting; 10] = [
         value: Some("NAMES"),
         is_list: true,
         help: "Record all but these domains",
-        apply: |settings, text| list(text).map(|names| settings.exclude = names),
+        apply: |settings, text| {
+            settings.exclude = list(text);
+            Ok(())
+        },
         ..SWITCH
     },
     Setting {
@@ -111,13 +117,14 @@ pub static ALL: [Setting; 10] = [
     },
     Setting {
         flag: "max-size",
-        variable: "NVTXIDE_MAX_SIZE",
+        variable: MAX_SIZE,
         value: Some("SIZE"),
         help: "Stop when a process's trace reaches this size, such as 200M or 2G",
         apply: |settings, text| {
             let bytes = size(text).filter(|&bytes| bytes >= MIN_SIZE);
-            settings.max_size = Some(bytes.ok_or("a size of at least 512K, such as 200M or 2G")?);
-            Ok(())
+            // Whoever asked for a limit must not be left with none.
+            settings.max_size = Some(bytes.unwrap_or(MIN_SIZE));
+            bytes.map(drop).ok_or("a size of at least 512K, such as 200M or 2G")
         },
         ..SWITCH
     },
@@ -132,28 +139,45 @@ pub static ALL: [Setting; 10] = [
     Setting {
         flag: "append",
         variable: "NVTXIDE_APPEND",
-        help: "Add to an earlier trace in the folder",
+        help: "Join the latest run in the folder, instead of beginning a new one",
         apply: |settings, text| switch(text).map(|on| settings.append = on),
         ..SWITCH
     },
     Setting {
         flag: "force",
-        variable: "NVTXIDE_FORCE",
-        help: "Delete an earlier trace in the folder",
+        variable: FORCE,
+        help: "Delete the earlier runs in the folder that have finished",
         apply: |settings, text| switch(text).map(|on| settings.force = on),
         ..SWITCH
     },
 ];
 
 impl Settings {
-    /// Reads every setting that `value_of` gives a text for. A bad one is left at its default, and
-    /// `complain` gets what is wrong with it.
+    /// The settings of a recorded program. A bad one costs a line on stderr.
+    pub fn from_environment() -> Self {
+        Self::read(
+            |setting| Some(nvtxide_os::setting(setting.variable)?.to_string_lossy().into_owned()),
+            |setting| setting.variable.to_owned(),
+            |problem| {
+                let remedy =
+                    if problem.starts_with(MAX_SIZE) { "using 512K" } else { "ignoring it" };
+                nvtxide_os::warn(format_args!("{problem}; {remedy}"));
+            },
+        )
+    }
+
+    /// Reads every setting that `value_of` gives a text for. `complain` gets what is wrong with a
+    /// bad one.
     pub fn read(
         value_of: impl Fn(&Setting) -> Option<String>,
         spell: fn(&Setting) -> String,
         mut complain: impl FnMut(String),
     ) -> Self {
-        let value_of = |setting: &Setting| value_of(setting).filter(|text| !text.is_empty());
+        let value_of = |setting: &Setting| {
+            let text = value_of(setting)?;
+            let text = text.trim().trim_end_matches(',').trim_end();
+            (!text.is_empty()).then(|| text.to_owned())
+        };
         let mut settings = Self::default();
         for setting in &ALL {
             let Some(text) = value_of(setting) else { continue };
@@ -177,24 +201,29 @@ impl Settings {
 }
 
 fn switch(text: &str) -> Result<bool, &'static str> {
-    match text {
-        "1" | "true" => Ok(true),
-        "0" | "false" => Ok(false),
-        _ => Err("1 or 0"),
+    match text.to_ascii_lowercase().as_str() {
+        "1" | "true" | "t" | "yes" | "y" | "on" => Ok(true),
+        "0" | "false" | "f" | "no" | "n" | "off" => Ok(false),
+        _ => Err("1 or 0, true or false, yes or no, or on or off"),
     }
 }
 
-fn list(text: &str) -> Result<Vec<String>, &'static str> {
-    let names: Vec<_> = text.split(',').map(|name| name.trim().to_owned()).collect();
-    if names.iter().any(String::is_empty) { Err("names separated by commas") } else { Ok(names) }
+fn list(text: &str) -> Vec<String> {
+    text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }
 
-/// K, M, G and T are powers of 1024, with or without `B` or `iB`.
+/// K, M, G and T are powers of 1024, with or without `i`, `B` or both.
 fn size(text: &str) -> Option<u64> {
     let text = text.to_ascii_uppercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
-    let power = ["", "K", "M", "G", "T"].iter().position(|known| *known == unit)?;
+    let power = match unit.strip_suffix('B').unwrap_or(unit) {
+        "" => 0,
+        "K" | "KI" => 1,
+        "M" | "MI" => 2,
+        "G" | "GI" => 3,
+        "T" | "TI" => 4,
+        _ => return None,
+    };
     let (whole, fraction) = number.trim().split_once('.').unwrap_or((number.trim(), ""));
     let digits: u128 = [whole, fraction].concat().parse().ok()?;
     let scale = 10u128.checked_pow(fraction.len() as u32)?;
@@ -203,7 +232,45 @@ fn size(text: &str) -> Option<u64> {
 
 #[cfg(test)]
 mod tests {
-    use super::size;
+    use super::{Settings, size};
+
+    fn read(given: &[(&str, &str)]) -> (Settings, Vec<String>) {
+        let mut problems = Vec::new();
+        let settings = Settings::read(
+            |setting| given.iter().find(|it| it.0 == setting.flag).map(|it| it.1.to_owned()),
+            |setting| setting.flag.to_owned(),
+            |problem| problems.push(problem),
+        );
+        (settings, problems)
+    }
+
+    #[test]
+    fn values_as_people_type_them() {
+        let alike: [(&str, &[&str]); 7] = [
+            ("paused", &["1", "True", "yes", "ON", " true ", "Y", "1,", "on\r"]),
+            ("paused", &["", "0", "False", "no", "OFF", " "]),
+            ("max-size", &["1G", "1Gi", "1 GB", "1gib ", "1024m", "1.0G,", "1073741824"]),
+            ("include-domains", &["a,b", "a, b", "a,b,", " a,,b , "]),
+            ("exclude-domains", &["", ",", " "]),
+            ("capture-range", &["step", "step ", "step,"]),
+            ("force", &["1", "TRUE"]),
+        ];
+        for (flag, texts) in alike {
+            let (expected, _) = read(&[(flag, texts[0])]);
+            assert_eq!(expected == Settings::default(), texts[0].is_empty());
+            for text in texts {
+                assert_eq!(read(&[(flag, text)]), (expected.clone(), vec![]), "{flag}={text:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_bad_size_is_still_a_limit() {
+        for text in ["lots", "1,5G", "100K", "0", "-1", "1e9"] {
+            let (settings, problems) = read(&[("max-size", text)]);
+            assert_eq!((settings.max_size, problems.len()), (Some(512 << 10), 1), "{text}");
+        }
+    }
 
     #[test]
     fn sizes() {

@@ -25,6 +25,10 @@ impl GuardedFile {
     pub fn create(path: PathBuf) -> io::Result<Self> {
         let file = File::options().read(true).write(true).create_new(true).open(&path)?;
         let identity = identify(file.as_raw_fd()).ok_or_else(io::Error::last_os_error)?.0;
+        if super::storage::is_local(&path) {
+            // SAFETY: the descriptor is open. The lock is only for `is_in_use` to see.
+            unsafe { libc::flock(file.as_raw_fd(), libc::LOCK_EX | libc::LOCK_NB) };
+        }
         let path = CString::new(path.into_os_string().into_vec())?;
         Ok(Self { path, identity, descriptor: AtomicI32::new(move_high(file.into_raw_fd())) })
     }
@@ -120,6 +124,17 @@ impl GuardedFile {
         let bytes = |blocks: u64| blocks.saturating_mul(disk.f_bsize as u64);
         (disk.f_blocks > 0).then(|| (bytes(disk.f_bavail), bytes(disk.f_blocks)))
     }
+}
+
+/// Whether a process still has this [`GuardedFile`], also in another container. On a network file
+/// system, where taking a lock can hang, it is never known.
+pub fn is_in_use(path: &Path) -> bool {
+    // SAFETY: the descriptor is open. Closing it gives the lock back.
+    let is_refused = |file: File| unsafe {
+        libc::flock(file.as_raw_fd(), libc::LOCK_SH | libc::LOCK_NB) != 0
+            && io::Error::last_os_error().kind() == ErrorKind::WouldBlock
+    };
+    super::storage::is_local(path) && File::open(path).is_ok_and(is_refused)
 }
 
 /// A shared mapping of bytes that have been written. It outlasts the file's descriptor.

@@ -6,6 +6,7 @@ pub mod env;
 pub mod errno;
 pub mod file;
 pub mod fork;
+pub mod lineage;
 pub mod loader;
 pub mod memory;
 pub mod process;

@@ -48,20 +48,22 @@ pub fn at_exit(work: extern "C" fn()) {
     unsafe { libc::atexit(work) };
 }
 
-struct Status {
-    birth: u64,
+pub(super) struct Status {
+    pub parent: u32,
+    pub birth: u64,
     has_ended: bool,
 }
 
 impl Status {
-    fn read(pid: impl std::fmt::Display) -> Option<Self> {
+    pub fn read(pid: impl std::fmt::Display) -> Option<Self> {
         let mut buffer = [0; 512];
         let line = super::file::read_start(&format!("/proc/{pid}/stat"), &mut buffer);
         // The command name, in parentheses, may hold anything.
         let after_name = line.rsplit(|&byte| byte == b')').next()?;
         let mut fields = str::from_utf8(after_name).ok()?.split_ascii_whitespace();
-        let (state, threads, birth) = (fields.next()?, fields.nth(16)?, fields.nth(1)?);
+        let (state, parent) = (fields.next()?, fields.next()?.parse().ok()?);
+        let (threads, birth) = (fields.nth(15)?, fields.nth(1)?.parse().ok()?);
         // A process whose first thread has ended is a zombie too, while its others run on.
-        Some(Self { birth: birth.parse().ok()?, has_ended: state == "Z" && threads == "1" })
+        Some(Self { parent, birth, has_ended: state == "Z" && threads == "1" })
     }
 }

@@ -1,0 +1,86 @@
+//! `--force`: deleting earlier runs, and never a live one, a newer one or a fellow rank.
+
+use crate::folder::{self, FileName, with_header};
+use crate::liveness;
+use nvtxide_format::file::{EXTENSION, FileHeader, Origin};
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+use std::time::Duration;
+
+/// A file with no header may be about to get one for so long.
+const CREATION: Duration = Duration::from_secs(60);
+
+/// Whether the process with `own` origin is the one to delete `file`. A launch may have the key of
+/// the one before, so a rank can be sure only of its own predecessor. Rank 0 sees to the rest.
+pub fn replaces(own: &Origin, file: Option<&FileName>) -> bool {
+    match file {
+        Some(file) if file.family == own.family && (own.job == 0 || file.job == 0) => false,
+        Some(file) if own.job != 0 && file.job == own.job => file.rank == own.rank,
+        _ => own.rank == 0,
+    }
+}
+
+/// Deletes the files that `is_replaced` chooses, but none of a run that is going on or `is_newer`.
+pub fn remove_finished(
+    folder: &Path,
+    own: &Origin,
+    is_replaced: &dyn Fn(Option<&FileName>) -> bool,
+    is_newer: &dyn Fn(&FileHeader) -> bool,
+) -> io::Result<()> {
+    let chosen =
+        || folder::files(folder, EXTENSION).filter(|path| is_replaced(FileName::of(path).as_ref()));
+    // The ranks of this job go on at their own pace, so one that runs keeps no other's file.
+    let job_of = |job: u64| if job == own.job { 0 } else { job };
+    // Leaders and jobs.
+    let mut kept: Vec<u64> = Vec::new();
+    let mut keep = |leader: u64, job: u64| -> io::Result<()> {
+        for id in [leader, job_of(job)] {
+            if id != 0 && !kept.contains(&id) {
+                kept.try_reserve(1)?;
+                kept.push(id);
+            }
+        }
+        Ok(())
+    };
+
+    keep(own.leader, 0)?;
+    for (marker, path) in liveness::markers(folder) {
+        if !marker.is_running {
+            remove(&path)?;
+        } else if marker.appends {
+            // Which run it has joined, only the reader can tell.
+            return Ok(());
+        } else if marker.family != own.family {
+            keep(marker.family, marker.job)?;
+        }
+    }
+    for path in chosen() {
+        let state = |it: &FileHeader| (it.origin, liveness::is_running(&path, it), is_newer(it));
+        match with_header(&path, state) {
+            Some((origin, true, _)) if origin.has(Origin::APPEND) => return Ok(()),
+            Some((origin, true, _) | (origin, _, true)) => keep(origin.leader, origin.job)?,
+            _ => {}
+        }
+    }
+    for path in chosen() {
+        // A file may have come since the first pass.
+        let is_over = with_header(&path, |it| {
+            let is_kept = kept.contains(&it.origin.leader) || kept.contains(&it.origin.job);
+            !is_kept && !is_newer(it) && !liveness::is_running(&path, it)
+        });
+        let is_being_made =
+            || FileName::of(&path).is_some() && liveness::was_changed_within(&path, CREATION);
+        if is_over.unwrap_or_else(|| !is_being_made()) {
+            remove(&path)?;
+        }
+    }
+    Ok(())
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        result => result,
+    }
+}

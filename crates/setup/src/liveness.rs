@@ -1,0 +1,91 @@
+//! Whether what records into a folder is still running. Where that cannot be told, it is.
+
+use crate::folder::{self, with_header};
+use nvtxide_format::file::{EXTENSION, FileHeader, Origin};
+use nvtxide_os::{file, process};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+const MARKER_EXTENSION: &str = "running";
+
+/// How often a marker is touched, and after how long without it other hosts take its owner for dead.
+const HEARTBEAT: Duration = Duration::from_secs(30);
+const SILENCE: Duration = Duration::from_secs(600);
+
+/// An empty file that is there while an `nvtxide record` runs. Its program may be between two
+/// processes that record.
+pub struct Marker {
+    path: PathBuf,
+    file: File,
+    touched: Instant,
+}
+
+/// What the name of a [`Marker`] says.
+pub struct MarkerName {
+    pub family: u64,
+    pub job: u64,
+    pub appends: bool,
+    pub is_running: bool,
+}
+
+impl Marker {
+    pub fn create(folder: &Path, origin: &Origin) -> io::Result<Self> {
+        let Origin { family, job, flags, .. } = origin;
+        let (pid, birth, space) = (std::process::id(), process::birth(), process::pid_space());
+        let name = format!("{family:x}-{job:x}-{flags:x}-{pid:x}-{birth:x}-{space:x}");
+        let path = folder.join(name).with_extension(MARKER_EXTENSION);
+        Ok(Self { file: File::create_new(&path)?, path, touched: Instant::now() })
+    }
+
+    pub fn keep_fresh(&mut self) {
+        if self.touched.elapsed() > HEARTBEAT {
+            let _ = self.file.set_modified(SystemTime::now());
+            self.touched = Instant::now();
+        }
+    }
+}
+
+impl Drop for Marker {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+/// The markers of a folder. One that is not running is of a command that was killed.
+pub fn markers(folder: &Path) -> impl Iterator<Item = (MarkerName, PathBuf)> + use<> {
+    folder::files(folder, MARKER_EXTENSION).filter_map(|path| {
+        let mut parts = path.file_stem()?.to_str()?.split('-');
+        let mut next = || u64::from_str_radix(parts.next()?, 16).ok();
+        let (family, job, flags) = (next()?, next()?, next()?);
+        let is_running = process::is_alive(next()? as u32, next()?, next()?)
+            .unwrap_or_else(|| was_changed_within(&path, SILENCE));
+        let appends = flags as u32 & Origin::APPEND != 0;
+        Some((MarkerName { family, job, appends, is_running }, path))
+    })
+}
+
+pub(crate) fn was_changed_within(path: &Path, span: Duration) -> bool {
+    let changed = fs::metadata(path).and_then(|status| status.modified());
+    changed.is_ok_and(|changed| changed.elapsed().unwrap_or_default() < span)
+}
+
+/// Whether the process of the file at `path` is running, or its leader, which may start others.
+pub(crate) fn is_running(path: &Path, header: &FileHeader) -> bool {
+    let origin = &header.origin;
+    let is_alive = |pid, birth| process::is_alive(pid, birth, header.pid_space);
+    match is_alive(header.pid, header.birth) {
+        Some(true) => true,
+        Some(false) => is_alive(origin.leader_pid, origin.leader_birth) == Some(true),
+        None if header.flags & FileHeader::LOCAL_BUFFERS != 0 => header.is_complete == 0,
+        None => file::is_in_use(path),
+    }
+}
+
+/// Whether anything records into `folder`, or is about to.
+pub fn is_recording(folder: &Path) -> bool {
+    let is_written = |path: PathBuf| with_header(&path, |it| is_running(&path, it)) == Some(true);
+    markers(folder).any(|(marker, _)| marker.is_running)
+        || folder::files(folder, EXTENSION).any(is_written)
+}

@@ -2,6 +2,7 @@
 
 mod child;
 mod data_set;
+mod grouping;
 mod notes;
 mod progress;
 mod selection;
@@ -28,6 +29,7 @@ const FAILED: u8 = 2;
 Examples:
   nvtxide record -o trace -- ./app --its-flags
   nvtxide stats trace --tree
+  nvtxide slowest trace step
   nvtxide export trace -o trace.html
   nvtxide diff before after --fail-above 10"
 )]

@@ -20,6 +20,17 @@ pub fn warn_of_losses(findings: &Findings) {
     }
 }
 
+/// Says why there is nothing to show.
+pub fn warn_of_no_match(has_events: bool, names: &[String]) {
+    if !has_events {
+        warn("the chosen part of the trace holds no event");
+    } else if names.is_empty() {
+        warn("no closed range is left to show");
+    } else {
+        warn(format_args!("no row's name contains \"{}\"", names.join("\" or \"")));
+    }
+}
+
 fn first_lines<T>(items: &[T], most: usize, line: impl Fn(&T) -> String) -> Vec<String> {
     let more = (items.len() > most).then(|| format!("and {} more", items.len() - most));
     items.iter().take(most).map(line).chain(more).collect()
@@ -34,21 +45,16 @@ pub struct Notes<'a> {
 }
 
 impl Notes<'_> {
-    fn quoted(&self, name: &str) -> String {
-        match self.format {
-            Format::Markdown => text::for_markdown(name),
-            _ => format!("\"{}\"", text::shortened(name)),
-        }
-    }
-
     fn range(&self, domain: DomainId, name: &str) -> String {
-        self.quoted(&Label { domain: self.trace.domain_name(domain), name, depth: 0 }.text())
+        self.format.quoted(&Label { domain: self.trace.domain_name(domain), name, depth: 0 }.text())
     }
 
     fn thread(&self, thread: &Thread) -> String {
         let process = &self.trace.processes()[thread.process];
-        let name =
-            thread.name.as_ref().map_or(String::new(), |name| format!(" {}", self.quoted(name)));
+        let name = thread
+            .name
+            .as_ref()
+            .map_or(String::new(), |name| format!(" {}", self.format.quoted(name)));
         let rank = process.rank.map_or(String::new(), |rank| format!("rank {rank}, "));
         format!("thread {}{name} ({rank}pid {})", thread.tid, process.pid)
     }
@@ -68,6 +74,8 @@ impl Notes<'_> {
     }
 
     pub fn oddities(&mut self, stats: &Stats) -> io::Result<()> {
+        let grouped = stats.rows.iter().filter(|row| row.is_grouped).map(|row| &*row.name);
+        of_grouping(self.out, self.format, grouped)?;
         self.list("Unclosed ranges, which are in no figure", &stats.unclosed, |notes, open| {
             let (range, thread) =
                 (notes.range(open.domain, &open.name), notes.thread(&open.thread));
@@ -82,17 +90,17 @@ impl Notes<'_> {
                 let calls = counted(stray.count, if stray.is_pop { "pop" } else { "end" });
                 let mut line = format!("{calls} on {}", notes.thread(&stray.thread));
                 if let Some(domain) = notes.trace.domain_name(stray.domain) {
-                    line += &format!(" in domain {}", notes.quoted(domain));
+                    line += &format!(" in domain {}", notes.format.quoted(domain));
                 }
                 line += &format!(", first at {}", Time(stray.first_ns as f64));
                 if let Some(after) = &stray.after {
-                    line += &format!(" after {}", notes.quoted(after));
+                    line += &format!(" after {}", notes.format.quoted(after));
                 }
                 line
             },
         )?;
         self.list("Heard but not kept", &stats.findings.unkept, |notes, unkept| {
-            format!("{} × {}", unkept.count, notes.quoted(&unkept.what))
+            format!("{} × {}", unkept.count, notes.format.quoted(&unkept.what))
         })?;
         if stats.totals.cut > 0 {
             let ranges = counted(stats.totals.cut, "range");
@@ -101,21 +109,67 @@ impl Notes<'_> {
         Ok(())
     }
 
-    pub fn stragglers(&mut self, stragglers: &[Straggler]) -> io::Result<()> {
-        if stragglers.is_empty() {
+    pub fn stragglers(&mut self, stats: &Stats) -> io::Result<()> {
+        let ranks = self.trace.processes().iter().map(|process| process.rank);
+        if ranks.flatten().next().is_none() {
+            return writeln!(self.out, "\nNo process has a rank from MPI, Slurm or torchrun.");
+        }
+        // With ranges still open, a rank may lag by any amount.
+        if stats.stragglers.is_empty() && stats.unclosed.is_empty() {
             return writeln!(self.out, "\nNo rank lags behind the others.");
         }
-        self.list("Stragglers", stragglers, |notes, late| {
-            let mut processes = notes.trace.processes().iter();
-            let host = processes.find(|process| process.rank == Some(late.rank));
-            format!(
-                "rank {} on {} spent {} in {}, against {} on a typical rank",
-                late.rank,
-                notes.quoted(host.map_or("", |process| &process.host)),
-                Time(late.total_ns as f64),
-                notes.range(late.domain, &late.name),
-                Time(late.typical_ns as f64),
-            )
+        let in_turn = |left: &Straggler, right: &Straggler| {
+            left.takes_turns && (left.domain, &left.name) == (right.domain, &right.name)
+        };
+        let lines = Vec::from_iter(stats.stragglers.chunk_by(in_turn));
+        self.list("Stragglers", &lines, |notes, ranks| match ranks {
+            [late] => notes.straggler(late),
+            _ => notes.stragglers_in_turn(ranks),
         })
     }
+
+    fn straggler(&self, late: &Straggler) -> String {
+        let mut processes = self.trace.processes().iter();
+        let host = processes.find(|process| process.rank == Some(late.rank));
+        format!(
+            "rank {} on {} spent {} in {}, against {} on a typical rank. \
+             It was late in {} of {}, and waiting for it cost {}.",
+            late.rank,
+            self.format.quoted(host.map_or("", |process| &process.host)),
+            Time(late.total_ns as f64),
+            self.range(late.domain, &late.name),
+            Time(late.typical_ns as f64),
+            late.late_calls,
+            counted(late.calls, "call"),
+            Time(late.cost_ns as f64),
+        )
+    }
+
+    fn stragglers_in_turn(&self, late: &[Straggler]) -> String {
+        let mut ranks = Vec::from_iter(late.iter().map(|late| late.rank));
+        ranks.sort_unstable();
+        let worst = &late[0];
+        format!(
+            "ranks {} take turns at being late in {}, and waiting for them cost {}. \
+             Rank {} cost the most: {} in {} of {}.",
+            text::spans(&ranks),
+            self.range(worst.domain, &worst.name),
+            Time(worst.range_cost_ns as f64),
+            worst.rank,
+            Time(worst.cost_ns as f64),
+            worst.late_calls,
+            counted(worst.calls, "call"),
+        )
+    }
+}
+
+/// Says that some of the rows hold several names. `rows` gives the names of those that do.
+pub fn of_grouping<'a>(
+    out: &mut dyn Write,
+    format: Format,
+    mut rows: impl Iterator<Item = &'a str>,
+) -> io::Result<()> {
+    let Some(name) = rows.next() else { return Ok(()) };
+    let name = format.quoted(name);
+    writeln!(out, "\nNames were grouped into rows such as {name}. `--group none` keeps them apart.")
 }

@@ -22,6 +22,11 @@ pub fn shown<T>(doing: &'static str, total: u64, work: impl FnOnce(Progress<'_>)
             reveal.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
         }
         bar.inc(done);
+        // Some answers take more than one reading.
+        if bar.position() > total {
+            bar.reset_eta();
+            bar.set_position(done);
+        }
     })
 }
 

@@ -80,7 +80,7 @@ fn describe(out: &mut Vec<u8>, folder: &Path, trace: &Trace, stats: &Stats) -> i
             let calls = &row.durations;
             grid.row(
                 &[
-                    &Time(calls.total() as f64),
+                    &Time(row.total_ns as f64),
                     &Time(row.self_ns as f64),
                     &calls.count(),
                     &Time(calls.mean()),

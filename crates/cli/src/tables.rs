@@ -2,7 +2,7 @@
 
 use crate::text;
 use nvtxide_export::json;
-use nvtxide_reader::prefix;
+use nvtxide_reader::{Thread, Trace, prefix};
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
@@ -13,6 +13,24 @@ pub enum Format {
     Json,
     #[value(alias = "md")]
     Markdown,
+}
+
+impl Format {
+    /// A program's text within a sentence.
+    pub fn quoted(self, text: &str) -> String {
+        match self {
+            Self::Markdown => text::for_markdown(text),
+            _ => format!("\"{}\"", text::shortened(text)),
+        }
+    }
+
+    /// A program's text within a table.
+    pub fn bare(self, text: &str) -> String {
+        match self {
+            Self::Markdown => text::for_markdown(text),
+            _ => text::shortened(text).into_owned(),
+        }
+    }
 }
 
 /// Right-aligned columns of fixed widths, and then a range's name, which may be of any length.
@@ -55,13 +73,20 @@ impl<'a> Grid<'a> {
         format: Format,
         columns: &[(&str, usize)],
     ) -> io::Result<Self> {
+        Self::titled(out, format, columns, "range")
+    }
+
+    /// `title` is that of the last column.
+    pub fn titled(
+        out: &'a mut dyn Write,
+        format: Format,
+        columns: &[(&str, usize)],
+        title: &str,
+    ) -> io::Result<Self> {
         let widths = columns.iter().map(|&(_, width)| width).collect();
         let mut grid =
             Self { out, widths, is_markdown: format == Format::Markdown, line: String::new() };
-        grid.line(
-            &Vec::from_iter(columns.iter().map(|(title, _)| title as &dyn Display)),
-            &"range",
-        )?;
+        grid.line(&Vec::from_iter(columns.iter().map(|(title, _)| title as &dyn Display)), &title)?;
         if grid.is_markdown {
             writeln!(grid.out, "{}|:--|", "|--:".repeat(columns.len()))?;
         }
@@ -80,7 +105,8 @@ impl<'a> Grid<'a> {
         }
     }
 
-    fn line(&mut self, cells: &[&dyn Display], last: &dyn Display) -> io::Result<()> {
+    /// `last` must be harmless text.
+    pub fn line(&mut self, cells: &[&dyn Display], last: &dyn Display) -> io::Result<()> {
         self.line.clear();
         self.fill_line(cells, last).map_err(io::Error::other)?;
         self.out.write_all(self.line.as_bytes())
@@ -104,6 +130,8 @@ pub enum Field<'a> {
     Text(&'a str),
     Integer(u64),
     Real(f64),
+    Bool(bool),
+    Json(&'a serde_json::Value),
 }
 
 impl<'a> From<&'a str> for Field<'a> {
@@ -137,6 +165,8 @@ impl Field<'_> {
             Self::Text(text) => json::append_text(out, text),
             Self::Integer(number) => json::append(out, &number),
             Self::Real(number) => json::append(out, &number),
+            Self::Bool(truth) => json::append(out, &truth),
+            Self::Json(value) => json::append(out, value),
         }
     }
 }
@@ -153,9 +183,12 @@ pub fn write_csv<'a>(
         for record in records {
             for field in record {
                 match field {
-                    Field::Null => csv.write_field("")?,
+                    Field::Null | Field::Json(serde_json::Value::Null) => csv.write_field("")?,
                     Field::Text(text) => csv.write_field(text::for_spreadsheet(text).as_bytes())?,
-                    Field::Integer(_) | Field::Real(_) => {
+                    Field::Json(value) => {
+                        csv.write_field(text::for_spreadsheet(&value.to_string()).as_bytes())?
+                    }
+                    Field::Integer(_) | Field::Real(_) | Field::Bool(_) => {
                         number.clear();
                         field.append_json(&mut number);
                         csv.write_field(&number)?;
@@ -211,6 +244,26 @@ impl<'a> JsonLists<'a> {
     pub fn finish(self) -> io::Result<()> {
         writeln!(self.out, "}}")
     }
+}
+
+/// The keys of [`place`].
+pub const PLACE: [&str; 5] = ["pid", "tid", "thread", "host", "rank"];
+
+pub fn place<'a>(trace: &'a Trace, thread: &'a Thread) -> [Field<'a>; PLACE.len()] {
+    let process = &trace.processes()[thread.process];
+    let name = thread.name.as_deref();
+    [
+        process.pid.into(),
+        thread.tid.into(),
+        name.into(),
+        Field::Text(&process.host),
+        process.rank.into(),
+    ]
+}
+
+/// Rounded to one decimal.
+pub fn percent<'a>(percent: Option<f64>) -> Field<'a> {
+    percent.map_or(Field::Null, |percent| Field::Real((percent * 10.0).round() / 10.0))
 }
 
 pub fn or_dash(cell: &Option<impl Display>) -> &dyn Display {

@@ -82,6 +82,25 @@ impl Display for Time {
     }
 }
 
+/// Nested names on one line, with the middle left out if they are many.
+pub fn path(mut names: Vec<String>) -> String {
+    if names.len() > 4 {
+        names.splice(2..names.len() - 1, ["…".to_owned()]);
+    }
+    names.join(" > ")
+}
+
+/// Sorted numbers as `0-2,5`, cut short after a few spans.
+pub fn spans(numbers: &[u32]) -> String {
+    const MOST_SPANS: usize = 8;
+    let mut spans = numbers.chunk_by(|left, right| right - left == 1).map(|span| match span {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => span[0].to_string(),
+    });
+    let shown = Vec::from_iter(spans.by_ref().take(MOST_SPANS)).join(",");
+    if spans.next().is_some() { shown + ",…" } else { shown }
+}
+
 /// "1 range", "2 ranges".
 pub fn counted(count: u64, noun: &str) -> String {
     let ending = match count {

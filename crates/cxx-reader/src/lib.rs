@@ -4,7 +4,7 @@ mod events;
 
 use events::Cursor;
 use nvtxide_reader::Filter;
-use nvtxide_stats::{Query, Stats};
+use nvtxide_stats::{Grouping, Query, Stats};
 use std::ffi::OsStr;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
@@ -114,7 +114,8 @@ impl Trace {
     }
 
     fn stats(&self) -> ffi::Statistics {
-        let stats = Stats::of(&self.0, &Query::default(), &|_| {});
+        let query = Query { grouping: Grouping::None, ..Query::default() };
+        let stats = Stats::of(&self.0, &query, &|_| {});
         let ranges = stats.rows.iter().map(|row| {
             let ns = &row.durations;
             let mean = ns.mean().round() as u64;
@@ -122,7 +123,7 @@ impl Trace {
                 name: row.name.to_string(),
                 domain: self.0.domain_name(row.domain).unwrap_or_default().into(),
                 count: ns.count(),
-                ns: [ns.total(), row.self_ns, mean, ns.median(), ns.p99(), ns.min(), ns.max()]
+                ns: [row.total_ns, row.self_ns, mean, ns.median(), ns.p99(), ns.min(), ns.max()]
                     .map(signed),
             }
         });

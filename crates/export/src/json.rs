@@ -41,7 +41,7 @@ impl Formatter for Harmless {
     }
 }
 
-pub(crate) struct Payload<'a>(pub &'a Value);
+pub struct Payload<'a>(pub &'a Value);
 
 impl Serialize for Payload<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {

@@ -1,8 +1,8 @@
 //! Choosing and ordering rows.
 
-use crate::rows::{Key, Rows};
+use crate::rows::{NO_ROW, RowId};
 use crate::{Order, Query, Row};
-use nvtxide_reader::{PathId, Trace};
+use nvtxide_reader::Trace;
 use std::cmp::Ordering;
 
 impl Query {
@@ -13,7 +13,7 @@ impl Query {
     /// Ties go by text, since ids vary from one reading to the next.
     fn compare(&self, trace: &Trace, left: &Row, right: &Row) -> Ordering {
         let size = |row: &Row| match self.order {
-            Order::Total => row.durations.total(),
+            Order::Total => row.total_ns,
             Order::SelfTime => row.self_ns,
             Order::Count => row.durations.count(),
             Order::Mean => row.durations.mean().to_bits(),
@@ -23,7 +23,7 @@ impl Query {
         (size(right).cmp(&size(left)))
             .then_with(|| left.name.cmp(&right.name))
             .then_with(|| trace.domain_name(left.domain).cmp(&trace.domain_name(right.domain)))
-            .then(left.rank.cmp(&right.rank))
+            .then(left.key.owner.cmp(&right.key.owner))
     }
 
     fn keep_top<T>(&self, items: &mut Vec<T>, compare: impl Fn(&T, &T) -> Ordering) {
@@ -36,55 +36,61 @@ impl Query {
 
 pub fn flat(mut rows: Vec<Row>, trace: &Trace, query: &Query) -> Vec<Row> {
     let compare = |left: &Row, right: &Row| query.compare(trace, left, right);
-    rows.retain(|row| query.wants(&row.name));
+    rows.retain(|row| row.durations.count() > 0 && query.wants(&row.name));
     query.keep_top(&mut rows, compare);
     rows.sort_unstable_by(compare);
     rows
 }
 
 /// Uses no recursion: a program may nest a million deep.
-pub fn as_tree(rows: Vec<Row>, trace: &Trace, query: &Query) -> Vec<Row> {
-    let mut all = Rows::default();
-    all.merge(rows);
-    let mut wanted: Vec<usize> =
-        (0..all.rows.len()).filter(|&at| query.wants(&all.rows[at].name)).collect();
-    query.keep_top(&mut wanted, |&left, &right| {
-        query.compare(trace, &all.rows[left], &all.rows[right])
-    });
-
-    // Pairs of parent and child, for the wanted rows and all their ancestors.
-    let mut edges: Vec<(Option<usize>, usize)> = Vec::new();
-    let mut is_linked = Vec::new();
-    while let Some(at) = wanted.pop() {
-        is_linked.resize(all.rows.len(), false);
-        if std::mem::replace(&mut is_linked[at], true) {
-            continue;
-        }
-        let key = all.rows[at].key();
-        let parent = trace.path(PathId(key.id)).parent.map(|parent| {
-            all.position(Key { id: parent.0, ..key }, || trace.name(trace.path(parent).name))
-        });
-        edges.push((parent, at));
-        wanted.extend(parent);
-    }
-    edges.sort_unstable_by(|left, right| {
-        let (left_row, right_row) = (&all.rows[left.1], &all.rows[right.1]);
-        (left.0, left_row.rank)
-            .cmp(&(right.0, right_row.rank))
-            .then_with(|| query.compare(trace, left_row, right_row))
-    });
-
-    let children_last_first = |parent: Option<usize>| {
-        let children = edges.partition_point(|edge| edge.0 < parent)
-            ..edges.partition_point(|edge| edge.0 <= parent);
-        edges[children].iter().rev().map(|edge| edge.1)
+pub fn as_tree(mut rows: Vec<Row>, trace: &Trace, query: &Query) -> Vec<Row> {
+    relate_to_parents(&mut rows);
+    let is_wanted = |row: &Row| {
+        (row.durations.count() > 0 || row.has_incomplete)
+            && query.depth.is_none_or(|depth| row.depth < depth)
+            && query.wants(&row.name)
     };
-    let mut unplaced: Vec<Option<Row>> = all.rows.into_iter().map(Some).collect();
-    let mut pending: Vec<(usize, u32)> = children_last_first(None).map(|root| (root, 0)).collect();
-    let mut tree = Vec::with_capacity(edges.len());
-    while let Some((at, depth)) = pending.pop() {
-        tree.extend(unplaced[at].take().map(|row| Row { depth, ..row }));
-        pending.extend(children_last_first(Some(at)).map(|child| (child, depth + 1)));
+    let row = |id: RowId| &rows[id as usize];
+    let mut wanted = Vec::from_iter((0..rows.len() as RowId).filter(|&id| is_wanted(row(id))));
+    query.keep_top(&mut wanted, |&left, &right| query.compare(trace, row(left), row(right)));
+
+    // The wanted rows and all their ancestors, with the children of each parent side by side.
+    let mut shown = Vec::new();
+    let mut is_shown = vec![false; rows.len()];
+    while let Some(id) = wanted.pop() {
+        if id != NO_ROW && !std::mem::replace(&mut is_shown[id as usize], true) {
+            shown.push((row(id).key.parent, id));
+            wanted.push(row(id).key.parent);
+        }
+    }
+    shown.sort_unstable_by(|&(left_parent, left), &(right_parent, right)| {
+        (left_parent, row(left).key.owner)
+            .cmp(&(right_parent, row(right).key.owner))
+            .then_with(|| query.compare(trace, row(left), row(right)))
+    });
+
+    let children_last_first = |parent: RowId| {
+        let children = shown.partition_point(|edge| edge.0 < parent)
+            ..shown.partition_point(|edge| edge.0 <= parent);
+        shown[children].iter().rev().map(|edge| edge.1)
+    };
+    let mut unplaced = Vec::from_iter(rows.into_iter().map(Some));
+    let mut pending = Vec::from_iter(children_last_first(NO_ROW));
+    let mut tree = Vec::with_capacity(shown.len());
+    while let Some(id) = pending.pop() {
+        tree.extend(unplaced[id as usize].take());
+        pending.extend(children_last_first(id));
     }
     tree
+}
+
+fn relate_to_parents(rows: &mut [Row]) {
+    for at in 0..rows.len() {
+        let Some(parent) = rows.get(rows[at].key.parent as usize) else { continue };
+        // A call of the parent that never closed has children, but is in no total.
+        let is_known = !parent.has_incomplete && parent.total_ns > 0;
+        let percent = 100.0 * rows[at].in_parent_ns as f64 / parent.total_ns as f64;
+        rows[at].depth = parent.depth + 1;
+        rows[at].percent_of_parent = is_known.then_some(percent as f32);
+    }
 }

@@ -1,125 +1,304 @@
 //! Summing a trace's events into rows.
 
-use crate::rows::{Key, Rows};
-use crate::{MOST_NAMES, Query, Stats, Totals, Unclosed};
-use nvtxide_reader::{DomainId, Event, Kind, NameId, ThreadId, Trace, Visitor};
-use std::collections::HashMap;
+use crate::grouping::{GroupId, Grouper, Groups};
+use crate::instants::{Counters, Instants, Marks};
+use crate::nesting::{Frame, RangeKey, Stacks};
+use crate::rows::{Key, NO_ROW, Row, RowId, Rows};
+use crate::{MOST_NAMES, Progress, Query, Totals, Unclosed};
+use foldhash::{HashMap, HashSet};
+use nvtxide_reader::{DomainId, Event, Findings, Kind, ThreadId, Trace, Visitor};
 use std::convert::Infallible;
 
-struct Collector<'a, const TREE: bool> {
-    trace: &'a Trace,
-    by_rank: bool,
-    most_names: u32,
-    has_too_many_names: bool,
-    progress: &'a (dyn Fn(u64) + Sync),
-    rows: Rows,
-    totals: Totals,
-    unclosed: HashMap<(ThreadId, DomainId, NameId), Unclosed>,
+/// How to read a trace once.
+#[derive(Clone, Copy)]
+pub struct Pass<'a> {
+    pub trace: &'a Trace,
+    pub query: &'a Query,
+    pub groups: &'a Groups,
+    pub takes_census: bool,
+    /// For a tree: the ranges that never close, if an earlier pass has found them.
+    pub leaked: Option<&'a HashSet<RangeKey>>,
+    /// The most batches in the series of a row with this name. With 0 it gets none.
+    pub series: Option<&'a (dyn Fn(&str) -> usize + Sync)>,
+    pub progress: Progress<'a>,
 }
 
-impl<const TREE: bool> Collector<'_, TREE> {
-    #[inline]
+/// What a pass found. The rows are in no order, but that a parent comes before its children.
+pub struct Collected {
+    pub rows: Vec<Row>,
+    pub marks: Vec<Instants>,
+    pub counters: Vec<Instants>,
+    pub has_too_many_names: bool,
+    pub totals: Totals,
+    pub unclosed: Vec<Unclosed>,
+    /// The push/pop ranges that were cut or never closed.
+    pub incomplete: HashSet<RangeKey>,
+    /// What the census says, if one was taken.
+    pub groups: Option<Groups>,
+    pub findings: Findings,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(
+        trace: &'a Trace,
+        query: &'a Query,
+        groups: &'a Groups,
+        progress: Progress<'a>,
+    ) -> Self {
+        Self { trace, query, groups, takes_census: false, leaked: None, series: None, progress }
+    }
+
+    pub fn run(self) -> Collected {
+        let Query { tree, skip, depth, .. } = *self.query;
+        if tree || skip > 0 || depth.is_some() || self.series.is_some() {
+            let Ok((parts, findings)) = self.trace.read_parallel(|| Collector::<false>::new(self));
+            merge(self, parts, findings)
+        } else {
+            let Ok((parts, findings)) = self.trace.read_parallel(|| Collector::<true>::new(self));
+            merge(self, parts, findings)
+        }
+    }
+}
+
+/// A `PLAIN` one makes flat rows of all calls, with no series, and does nothing for the rest.
+struct Collector<'a, const PLAIN: bool> {
+    pass: Pass<'a>,
+    grouper: Grouper<'a>,
+    stacks: Stacks,
+    rows: Rows,
+    marks: Marks,
+    counters: Counters,
+    totals: Totals,
+    unclosed: HashMap<(ThreadId, DomainId, GroupId), Unclosed>,
+    incomplete: HashSet<RangeKey>,
+    skipped: HashMap<(ThreadId, RowId), u64>,
+    /// By group.
+    most_batches: Vec<usize>,
+}
+
+impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
+    fn new(pass: Pass<'a>) -> Self {
+        let most_groups = if pass.query.is_bounded { MOST_NAMES as usize } else { usize::MAX };
+        let grouper = Grouper::new(pass.groups).with_census(pass.takes_census);
+        Self {
+            pass,
+            grouper: grouper.with_most_groups(most_groups),
+            stacks: Stacks::default(),
+            rows: Rows::default(),
+            marks: Marks::default(),
+            counters: Counters::default(),
+            totals: Totals::default(),
+            unclosed: HashMap::default(),
+            incomplete: HashSet::default(),
+            skipped: HashMap::default(),
+            most_batches: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    fn row(&mut self, range: &Event<'_>, group: GroupId, parent: RowId) -> RowId {
+        let split = self.pass.query.split;
+        let key = Key { group, domain: range.domain, parent, owner: split.owner(range) };
+        self.rows.find(key, || Row::new(key, self.grouper.name(group).clone(), split, range))
+    }
+
+    /// Gives a range that begins its row, and decides whether it counts.
+    fn place(&mut self, range: &Event<'_>, frame: &mut Frame) {
+        let Query { tree, skip, depth, .. } = *self.pass.query;
+        let is_pushed = range.kind == Kind::PushPop;
+        let stack = &self.stacks.current;
+        let parent = stack.frames.last().filter(|_| tree && is_pushed).copied();
+
+        // A missing pop puts each turn of a loop inside the last. The turns share one row.
+        let is_in_leak = parent.is_some_and(|parent| parent.is_leaked);
+        frame.row = match stack.leaked_rows.get(&frame.group) {
+            Some(&row) if is_in_leak => row,
+            _ => self.row(range, frame.group, parent.map_or(NO_ROW, |parent| parent.row)),
+        };
+        if is_pushed && self.pass.leaked.is_some_and(|all| all.contains(&RangeKey::of(range))) {
+            frame.is_leaked = true;
+            self.stacks.current.leaked_rows.insert(frame.group, frame.row);
+        }
+
+        if !tree && depth.is_some_and(|depth| range.depth >= depth) {
+            frame.is_skipped = true;
+        } else if skip > 0 {
+            let skipped = self.skipped.entry((range.thread.id, frame.row)).or_default();
+            frame.is_skipped = *skipped < skip;
+            *skipped += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn frame(&mut self, range: &Event<'_>, group: Option<GroupId>) -> Frame {
+        let mut frame = Frame {
+            group: NO_GROUP,
+            covered_ns: 0,
+            row: NO_ROW,
+            is_skipped: false,
+            is_leaked: false,
+        };
+        if let Some(group) = group {
+            (frame.group, frame.covered_ns) = (group, self.stacks.current.covered_ns(group));
+            if !PLAIN {
+                self.place(range, &mut frame);
+            }
+        }
+        frame
+    }
+
+    #[inline(always)]
     fn add_range(&mut self, range: &Event<'_>) {
         self.totals.ranges += 1;
-        let duration = range.duration_ns().filter(|_| !range.cut);
-        if duration.is_none() {
-            self.note_incomplete(range);
-            if !TREE {
+        self.stacks.enter(range);
+        let is_pushed = range.kind == Kind::PushPop;
+        let begun = if is_pushed { self.stacks.current.frames.pop() } else { None };
+        let group = self.grouper.count(range);
+        // The end of a range may rename it.
+        let frame = match begun {
+            Some(frame) if Some(frame.group) == group => frame,
+            _ => self.frame(range, group),
+        };
+        let Some(duration_ns) = range.duration_ns().filter(|_| !range.cut) else {
+            return self.add_incomplete(range, frame);
+        };
+        if group.is_none() {
+            return;
+        }
+        if !PLAIN {
+            self.add_details(range, &frame, duration_ns);
+            if frame.is_skipped {
                 return;
             }
         }
-        // Asking for a name's id makes the trace keep the name.
-        let Some(name) = range.name.id_below(self.most_names) else {
-            return self.has_too_many_names = true;
-        };
-        let id = range.path.filter(|_| TREE).map_or(name.0, |path| path.0);
-        let key =
-            Key { id, domain: range.domain, rank: range.process.rank.filter(|_| self.by_rank) };
-        let at = self.rows.position(key, || self.trace.name(name));
-        if let Some(ns) = duration {
-            let row = &mut self.rows.rows[at];
-            row.durations.add(ns);
-            row.self_ns = row.self_ns.saturating_add(range.self_ns);
-            row.sum_of_ends = row.sum_of_ends.wrapping_add(range.start_ns + ns);
+        let new_ns =
+            if is_pushed { self.stacks.current.cover(&frame, duration_ns) } else { duration_ns };
+        let id = if PLAIN { self.row(range, frame.group, NO_ROW) } else { frame.row };
+        let row = &mut self.rows.rows[id as usize];
+        if duration_ns >= row.durations.max() {
+            row.longest = Some((range.thread.id, range.start_ns));
+        }
+        row.durations.add(duration_ns);
+        row.self_ns = row.self_ns.saturating_add(range.self_ns);
+        // In a tree, a range that is nested in itself has a row for each level.
+        let is_tree = !PLAIN && self.pass.query.tree;
+        row.total_ns = row.total_ns.saturating_add(if is_tree { duration_ns } else { new_ns });
+    }
+
+    fn add_details(&mut self, range: &Event<'_>, frame: &Frame, duration_ns: u64) {
+        let row = &mut self.rows.rows[frame.row as usize];
+        if self.stacks.current.frames.last().is_some_and(|parent| !parent.is_skipped) {
+            row.in_parent_ns = row.in_parent_ns.saturating_add(duration_ns);
+        }
+        let Some(most_batches) = self.pass.series.filter(|_| !frame.is_skipped) else { return };
+        for group in self.most_batches.len() as GroupId..=frame.group {
+            self.most_batches.push(most_batches(self.grouper.name(group)));
+        }
+        let most_batches = self.most_batches[frame.group as usize];
+        if most_batches > 0 {
+            let end_ns = range.start_ns + duration_ns;
+            row.series.get_or_insert_default().add(duration_ns, end_ns, most_batches);
         }
     }
 
     #[cold]
-    fn note_incomplete(&mut self, range: &Event<'_>) {
-        if range.cut {
-            return self.totals.cut += 1;
+    fn add_incomplete(&mut self, range: &Event<'_>, frame: Frame) {
+        if let Some(row) = self.rows.rows.get_mut(frame.row as usize) {
+            row.has_incomplete = true;
         }
-        let name = range.name.id();
-        let unclosed =
-            self.unclosed.entry((range.thread.id, range.domain, name)).or_insert_with(|| {
-                Unclosed {
-                    thread: range.thread.clone(),
-                    domain: range.domain,
-                    name: self.trace.name(name),
-                    count: 0,
-                    first_ns: u64::MAX,
-                }
+        if range.kind == Kind::PushPop {
+            self.incomplete.insert(RangeKey::of(range));
+        }
+        if range.cut {
+            self.totals.cut += 1;
+        } else if frame.group != NO_GROUP {
+            let known = self.unclosed.entry((range.thread.id, range.domain, frame.group));
+            let unclosed = known.or_insert_with(|| Unclosed {
+                thread: range.thread.clone(),
+                domain: range.domain,
+                name: self.grouper.name(frame.group).clone(),
+                count: 0,
+                first_ns: u64::MAX,
             });
-        unclosed.count += 1;
-        unclosed.first_ns = unclosed.first_ns.min(range.start_ns);
+            unclosed.count += 1;
+            unclosed.first_ns = unclosed.first_ns.min(range.start_ns);
+        }
     }
 }
 
-impl<const TREE: bool> Visitor for Collector<'_, TREE> {
-    type Error = Infallible;
-    const PATHS: bool = TREE;
+const NO_GROUP: GroupId = GroupId::MAX;
 
-    #[inline]
+impl<const PLAIN: bool> Visitor for Collector<'_, PLAIN> {
+    type Error = Infallible;
+
+    #[inline(always)]
+    fn begin(&mut self, range: &Event<'_>) -> Result<(), Infallible> {
+        self.stacks.enter(range);
+        let group = self.grouper.group(range.name);
+        let frame = self.frame(range, group);
+        self.stacks.current.frames.push(frame);
+        Ok(())
+    }
+
+    #[inline(always)]
     fn event(&mut self, event: &Event<'_>) -> Result<(), Infallible> {
         match event.kind {
             Kind::PushPop | Kind::StartEnd => self.add_range(event),
-            Kind::Mark => self.totals.marks += 1,
-            Kind::Counter => self.totals.counter_samples += 1,
+            Kind::Mark => {
+                self.totals.marks += 1;
+                self.marks.add(event, self.pass.query.split, &mut self.grouper);
+            }
+            Kind::Counter => {
+                self.totals.counter_samples += 1;
+                self.counters.add(event, self.pass.query.split);
+            }
         }
         Ok(())
     }
 
     fn progress(&mut self, bytes: u64) {
-        (self.progress)(bytes);
+        (self.pass.progress)(bytes);
     }
 }
 
-/// The rows come in no order.
-pub fn collect<const TREE: bool>(
-    trace: &Trace,
-    query: &Query,
-    progress: &(dyn Fn(u64) + Sync),
-) -> Stats {
-    let Ok((collectors, findings)) = trace.read_parallel(|| Collector::<TREE> {
-        trace,
-        by_rank: query.by_rank,
-        most_names: if query.is_bounded { MOST_NAMES } else { u32::MAX },
-        has_too_many_names: false,
-        progress,
-        rows: Rows::default(),
-        totals: Totals::default(),
-        unclosed: HashMap::new(),
-    });
-    let has_too_many_names = collectors.iter().any(|part| part.has_too_many_names);
-    let (mut rows, mut totals, mut unclosed) = (Rows::default(), Totals::default(), Vec::new());
-    for mut part in collectors {
-        if part.rows.rows.len() > rows.rows.len() {
-            std::mem::swap(&mut rows, &mut part.rows);
-        }
-        rows.merge(part.rows.rows);
+fn merge<'a, const PLAIN: bool>(
+    pass: Pass<'a>,
+    mut parts: Vec<Collector<'a, PLAIN>>,
+    findings: Findings,
+) -> Collected {
+    parts.sort_by_key(|part| part.rows.rows.len());
+    let largest = parts.pop().unwrap_or_else(|| Collector::new(pass));
+    let Collector { mut grouper, mut rows, mut totals, mut incomplete, .. } = largest;
+    let mut marks = Vec::from_iter(largest.marks.into_rows());
+    let mut counters = Vec::from_iter(largest.counters.into_rows());
+    let mut unclosed = Vec::from_iter(largest.unclosed.into_values());
+    for part in parts {
+        rows.merge(part.rows, &grouper.merge(part.grouper));
+        marks.extend(part.marks.into_rows());
+        counters.extend(part.counters.into_rows());
         totals.ranges += part.totals.ranges;
         totals.cut += part.totals.cut;
         totals.marks += part.totals.marks;
         totals.counter_samples += part.totals.counter_samples;
         unclosed.extend(part.unclosed.into_values());
+        incomplete.extend(part.incomplete);
     }
     unclosed.sort_unstable_by_key(|open| (open.thread.process, open.thread.id, open.first_ns));
-    Stats {
+    for row in &mut rows.rows {
+        row.is_grouped = grouper.is_grouped(row.key.group);
+        if let Some(series) = &mut row.series {
+            series.sort();
+        }
+    }
+    Collected {
         rows: rows.rows,
-        has_too_many_names,
+        marks,
+        counters,
+        has_too_many_names: grouper.has_too_many_groups,
         totals,
         unclosed,
-        stragglers: Vec::new(),
+        incomplete,
+        groups: grouper.census.map(|census| census.groups(&pass.query.grouping)),
         findings,
     }
 }

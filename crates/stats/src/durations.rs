@@ -173,16 +173,6 @@ impl Durations {
             _ => middle_of(self.buckets.nth(index)).clamp(self.min, self.max),
         }
     }
-
-    /// The sample variance.
-    pub fn variance(&self) -> f64 {
-        let mut squares = 0.0;
-        self.buckets.for_each(|bucket, times| {
-            let ns = middle_of(bucket).clamp(self.min, self.max);
-            squares += times as f64 * (ns as f64 - self.mean()).powi(2);
-        });
-        squares / (self.count.max(2) - 1) as f64
-    }
 }
 
 impl FromIterator<u64> for Durations {
@@ -236,6 +226,6 @@ mod tests {
     fn no_duration_gives_zeros() {
         let none = Durations::default();
         assert_eq!([none.min(), none.median(), none.p99(), none.max()], [0; 4]);
-        assert_eq!([none.mean(), none.variance()], [0.0; 2]);
+        assert_eq!(none.mean(), 0.0);
     }
 }

@@ -1,42 +1,69 @@
 //! Per-range statistics of a trace: flat, as a call tree or by rank. Start at [`Stats::of`].
+//! [`Comparison`] compares two runs, and [`Slowest`] explains single calls.
 //!
 //! A range that was never closed, or was cut, has no true duration. It is counted apart.
 #![forbid(unsafe_code)]
 
 mod arrange;
-mod change;
 mod collect;
-mod differences;
+mod diff;
 mod durations;
+mod grouping;
+mod instants;
+mod learning;
+mod nesting;
 mod rows;
-mod stalls;
+mod series;
+mod slowest;
 mod stragglers;
 
-pub use change::{Change, Measure};
-pub use differences::{Difference, Verdict, differences};
+pub use diff::{Calls, Comparison, Difference, Estimate, Measure, Verdict};
 pub use durations::Durations;
+pub use grouping::{Grouping, Groups};
+pub use instants::{Instants, Values};
 pub use rows::Row;
+pub use slowest::{Excess, SlowCall, Slowest};
 pub use stragglers::Straggler;
 
+use collect::Pass;
 use nvtxide_reader::{DomainId, Findings, Thread, Trace};
 use std::sync::Arc;
 
 pub const MOST_NAMES: u32 = 1 << 20;
 
-/// The default is one row per domain and name, with the greatest total first.
+/// Is told of bytes read. Each reading of a trace adds up to [`Trace::size`], and there may be several.
+pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);
+
+/// The default is one row per domain and group of names, with the greatest total first.
 #[derive(Clone, Debug, Default)]
 pub struct Query {
+    pub grouping: Grouping,
+    /// Takes the place of `grouping`, so that a part of a trace gets the rows of the whole.
+    pub groups: Option<Groups>,
     /// One row per call path, each followed by its children.
     pub tree: bool,
-    /// Separate rows for each rank.
-    pub by_rank: bool,
-    /// Keeps the names that contain one of these, and in a tree their ancestors. Empty keeps all.
+    pub split: Split,
+    /// Keeps this many levels of nesting.
+    pub depth: Option<u32>,
+    /// Leaves out so many calls of each row on each thread.
+    pub skip: u64,
+    /// Keeps the rows whose name contains one of these, and in a tree their ancestors. Empty keeps all.
     pub names: Vec<String>,
     pub order: Order,
     /// Keeps the first rows in that order, and in a tree their ancestors.
     pub top: Option<usize>,
-    /// Bounds the memory: only the first [`MOST_NAMES`] distinct names get rows.
+    /// Bounds the memory: only the first [`MOST_NAMES`] groups get rows.
     pub is_bounded: bool,
+}
+
+/// What gets rows of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Split {
+    #[default]
+    None,
+    Rank,
+    Process,
+    Thread,
 }
 
 /// Greatest first, but for names.
@@ -55,11 +82,16 @@ pub enum Order {
 pub struct Stats {
     /// Only a tree has rows with no duration: those of unclosed and cut ranges.
     pub rows: Vec<Row>,
+    /// The most frequent first.
+    pub marks: Vec<Instants>,
+    pub counters: Vec<Instants>,
+    /// Gives the row of any name in the trace.
+    pub groups: Groups,
     pub has_too_many_names: bool,
     pub totals: Totals,
     /// By thread, and then outermost first.
     pub unclosed: Vec<Unclosed>,
-    /// When the query is by rank: among the names that it keeps, the greatest excess first.
+    /// When the query is split by rank: among the names that it keeps, the costliest first.
     pub stragglers: Vec<Straggler>,
     pub findings: Findings,
 }
@@ -74,7 +106,7 @@ pub struct Totals {
     pub counter_samples: u64,
 }
 
-/// The ranges of one name that a thread left open.
+/// The ranges of one group that a thread left open.
 #[derive(Clone, Debug)]
 pub struct Unclosed {
     pub thread: Thread,
@@ -85,17 +117,30 @@ pub struct Unclosed {
 }
 
 impl Stats {
-    /// Reads the trace on all cores. `progress` is told of bytes read, out of [`Trace::size`].
-    pub fn of(trace: &Trace, query: &Query, progress: &(dyn Fn(u64) + Sync)) -> Self {
-        let mut stats = if query.tree {
-            collect::collect::<true>(trace, query, progress)
-        } else {
-            collect::collect::<false>(trace, query, progress)
+    /// Reads the trace on all cores.
+    pub fn of(trace: &Trace, query: &Query, progress: Progress<'_>) -> Self {
+        let (mut found, groups) = learning::collect(trace, query, progress);
+        let pass = Pass::new(trace, query, &groups, progress);
+        if query.tree && found.unclosed.iter().any(|open| open.count > 1) {
+            let leaked = std::mem::take(&mut found.incomplete);
+            drop(found);
+            found = Pass { leaked: Some(&leaked), ..pass }.run();
+        }
+        let stragglers = match query.split {
+            Split::Rank => stragglers::find(pass, &found.rows),
+            _ => Vec::new(),
         };
-        stats.stragglers =
-            stragglers::stragglers(stats.rows.iter().filter(|row| query.wants(&row.name)));
         let arrange = if query.tree { arrange::as_tree } else { arrange::flat };
-        stats.rows = arrange(stats.rows, trace, query);
-        stats
+        Self {
+            rows: arrange(found.rows, trace, query),
+            marks: instants::arrange(found.marks, trace, query),
+            counters: instants::arrange(found.counters, trace, query),
+            groups,
+            has_too_many_names: found.has_too_many_names,
+            totals: found.totals,
+            unclosed: found.unclosed,
+            stragglers,
+            findings: found.findings,
+        }
     }
 }

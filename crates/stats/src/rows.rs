@@ -1,49 +1,99 @@
 //! Rows, and finding an event's row without hashing.
 
-use crate::Durations;
-use nvtxide_reader::DomainId;
-use std::collections::HashMap;
+use crate::grouping::GroupId;
+use crate::series::Series;
+use crate::{Durations, Split};
+use foldhash::HashMap;
+use nvtxide_reader::{DomainId, Event, Thread, ThreadId};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Row {
     pub name: Arc<str>,
+    /// It holds ranges whose true name is another.
+    pub is_grouped: bool,
     pub domain: DomainId,
-    /// Set when the query is by rank, for processes that have one.
+    /// Set when the query is split, for processes that have one.
     pub rank: Option<u32>,
+    /// Set when the query is split by process or thread: one thread whose ranges the row holds.
+    pub thread: Option<Arc<Thread>>,
     /// The level in a tree, from 0.
     pub depth: u32,
     pub durations: Durations,
+    /// The sum of the durations, less those of the calls that were pushed inside another of this row.
+    pub total_ns: u64,
     /// The total less the time in ranges pushed directly inside.
     pub self_ns: u64,
-    /// Wraps around, which leaves the difference of two such sums true.
-    pub(crate) sum_of_ends: u64,
-    /// The number of the name or, in a tree, of the path.
-    pub(crate) id: u32,
+    /// The thread and the start of the longest call.
+    pub longest: Option<(ThreadId, u64)>,
+    /// In a tree, the percentage of its parent's time, if that is known.
+    pub percent_of_parent: Option<f32>,
+    /// The total within those calls of the parent that were not skipped.
+    pub(crate) in_parent_ns: u64,
+    /// One of its calls was cut or never closed.
+    pub(crate) has_incomplete: bool,
+    pub(crate) series: Option<Box<Series>>,
+    pub(crate) key: Key,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) type RowId = u32;
+pub(crate) const NO_ROW: RowId = RowId::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
-    pub id: u32,
+    pub group: GroupId,
     pub domain: DomainId,
-    pub rank: Option<u32>,
+    /// In a tree. It comes before its children.
+    pub parent: RowId,
+    /// See [`Split::owner`].
+    pub owner: u64,
+}
+
+impl Split {
+    /// Tells apart the ranks, processes or threads that get rows of their own, and orders them.
+    pub(crate) fn owner(self, event: &Event<'_>) -> u64 {
+        match self {
+            Self::None => 0,
+            Self::Rank => event.process.rank.map_or(0, |rank| u64::from(rank) + 1),
+            Self::Process => event.process.index as u64,
+            Self::Thread => event.thread.id.0,
+        }
+    }
 }
 
 impl Row {
-    pub(crate) fn key(&self) -> Key {
-        Key { id: self.id, domain: self.domain, rank: self.rank }
-    }
-
-    pub(crate) fn new(Key { id, domain, rank }: Key, name: Arc<str>) -> Self {
+    pub(crate) fn new(key: Key, name: Arc<str>, split: Split, event: &Event<'_>) -> Self {
+        let has_thread = matches!(split, Split::Process | Split::Thread);
         Self {
             name,
-            domain,
-            rank,
+            is_grouped: false,
+            domain: key.domain,
+            rank: event.process.rank.filter(|_| split != Split::None),
+            thread: has_thread.then(|| Arc::new(event.thread.clone())),
             depth: 0,
             durations: Durations::default(),
+            total_ns: 0,
             self_ns: 0,
-            sum_of_ends: 0,
-            id,
+            longest: None,
+            percent_of_parent: None,
+            in_parent_ns: 0,
+            has_incomplete: false,
+            series: None,
+            key,
+        }
+    }
+
+    fn merge(&mut self, other: Self) {
+        if other.durations.max() > self.durations.max() || self.longest.is_none() {
+            self.longest = other.longest;
+        }
+        self.durations.merge(&other.durations);
+        self.total_ns = self.total_ns.saturating_add(other.total_ns);
+        self.self_ns = self.self_ns.saturating_add(other.self_ns);
+        self.in_parent_ns = self.in_parent_ns.saturating_add(other.in_parent_ns);
+        self.has_incomplete |= other.has_incomplete;
+        if let Some(series) = other.series {
+            self.series.get_or_insert_default().merge(*series);
         }
     }
 }
@@ -51,52 +101,55 @@ impl Row {
 #[derive(Default)]
 pub(crate) struct Rows {
     pub rows: Vec<Row>,
-    /// By id, the row last used. Ids are dense, and one seldom changes its domain or rank.
-    latest: Vec<u32>,
-    /// The rows that another with the same id has pushed out of `latest`.
-    displaced: HashMap<Key, u32>,
+    /// By group, the row last used. A group seldom changes its domain, parent or owner.
+    latest: Vec<RowId>,
+    /// The rows that another of the same group has pushed out of `latest`.
+    displaced: HashMap<Key, RowId>,
 }
 
-const NO_ROW: u32 = u32::MAX;
-
 impl Rows {
-    /// The position of the row with this key, which is added if it is new.
-    #[inline]
-    pub fn position(&mut self, key: Key, name: impl FnOnce() -> Arc<str>) -> usize {
-        let latest = self.latest.get(key.id as usize).map_or(NO_ROW, |&at| at) as usize;
-        match self.rows.get(latest) {
-            Some(row) if row.key() == key => latest,
-            _ => self.make_latest(key, name),
+    /// The row with this key, which `new` makes if there is none.
+    #[inline(always)]
+    pub fn find(&mut self, key: Key, new: impl FnOnce() -> Row) -> RowId {
+        let latest = self.latest.get(key.group as usize).copied().unwrap_or(NO_ROW);
+        match self.rows.get(latest as usize) {
+            Some(row) if row.key == key => latest,
+            _ => self.make_latest(key, new),
         }
     }
 
     #[inline(never)]
-    fn make_latest(&mut self, key: Key, name: impl FnOnce() -> Arc<str>) -> usize {
-        let id = key.id as usize;
-        if id >= self.latest.len() {
-            self.latest.resize(id + 1, NO_ROW);
+    fn make_latest(&mut self, key: Key, new: impl FnOnce() -> Row) -> RowId {
+        let group = key.group as usize;
+        if group >= self.latest.len() {
+            self.latest.resize(group + 1, NO_ROW);
         }
-        let known = self.rows.get(self.latest[id] as usize).and_then(|other| {
-            self.displaced.insert(other.key(), self.latest[id]);
-            self.displaced.get(&key).copied()
+        let mut known = None;
+        if let Some(other) = self.rows.get(self.latest[group] as usize) {
+            self.displaced.insert(other.key, self.latest[group]);
+            known = self.displaced.get(&key).copied();
+        }
+        self.latest[group] = known.unwrap_or_else(|| {
+            self.rows.push(new());
+            self.rows.len() as RowId - 1
         });
-        self.latest[id] = known.unwrap_or_else(|| {
-            self.rows.push(Row::new(key, name()));
-            self.rows.len() as u32 - 1
-        });
-        self.latest[id] as usize
+        self.latest[group]
     }
 
-    pub fn merge(&mut self, other: Vec<Row>) {
-        for row in other {
-            let at = self.position(row.key(), || row.name.clone());
-            let sum = &mut self.rows[at];
-            sum.self_ns = sum.self_ns.saturating_add(row.self_ns);
-            sum.sum_of_ends = sum.sum_of_ends.wrapping_add(row.sum_of_ends);
-            match sum.durations.count() {
-                0 => sum.durations = row.durations,
-                _ => sum.durations.merge(&row.durations),
+    /// `groups` translates the groups of `other`. Returns the new id of each of its rows.
+    pub fn merge(&mut self, other: Self, groups: &[GroupId]) -> Vec<RowId> {
+        let mut ids = Vec::<RowId>::with_capacity(other.rows.len());
+        for mut row in other.rows {
+            row.key.group = groups[row.key.group as usize];
+            row.key.parent = ids.get(row.key.parent as usize).copied().unwrap_or(NO_ROW);
+            let key = row.key;
+            let mut unplaced = Some(row);
+            let id = self.find(key, || unplaced.take().expect("a row is made once"));
+            if let Some(row) = unplaced {
+                self.rows[id as usize].merge(row);
             }
+            ids.push(id);
         }
+        ids
     }
 }

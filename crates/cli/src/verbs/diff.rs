@@ -1,12 +1,13 @@
+use crate::grouping::GroupFlag;
 use crate::selection::Selection;
 use crate::tables::{self, Field, Format, Grid, JsonLists, Label, or_dash};
 use crate::text::{Time, counted};
 use crate::{notes, progress};
 use anyhow::{Result, ensure};
 use nvtxide_reader::Trace;
-use nvtxide_stats::{Difference, Measure, Query, Row, Stats, Verdict, differences};
+use nvtxide_stats::{Calls, Comparison, Difference, Measure, Query, Verdict};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Show which ranges got slower or faster between two runs
@@ -16,7 +17,7 @@ The exit status is 1 for a regression beyond --fail-above, and 2 for an error.
 
 Examples:
   nvtxide diff before after
-  nvtxide diff before after --fail-above 10 --from 2s
+  nvtxide diff before after --fail-above 10 --skip 3
   nvtxide diff before after --format markdown >> \"$GITHUB_STEP_SUMMARY\"")]
 pub struct Args {
     /// The trace to compare with
@@ -25,7 +26,7 @@ pub struct Args {
     /// The trace to judge
     after: PathBuf,
 
-    /// Fail if a range's time per call rose by more than this, and by more than noise
+    /// Fail if a range's mean time per call clearly rose by more than this
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     fail_above: Option<f64>,
 
@@ -35,6 +36,13 @@ pub struct Args {
     /// Only ranges whose name contains this. May be repeated
     #[arg(long = "name", value_name = "TEXT")]
     names: Vec<String>,
+
+    /// Leave out the first N calls of each range on each thread
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    skip: u64,
+
+    #[command(flatten)]
+    group: GroupFlag,
 
     #[command(flatten)]
     selection: Selection,
@@ -47,45 +55,50 @@ fn parse_percent(text: &str) -> Result<f64> {
 }
 
 impl Args {
-    fn read(&self, path: &Path) -> Result<(Trace, Stats)> {
-        let trace = self.selection.open(path)?;
-        let stats = progress::stats(&trace, &Query::default());
-        notes::warn_of_losses(&stats.findings);
-        let unclosed = stats.unclosed.iter().map(|open| open.count).sum();
-        if unclosed > 0 {
-            let ranges = counted(unclosed, "unclosed range");
-            notes::warn(format_args!(
-                "{ranges} of {} left out; `nvtxide stats` names them",
-                path.display()
-            ));
+    fn compare<'a>(&self, traces: [&'a Trace; 2]) -> Comparison<'a> {
+        let (grouping, names) = (self.group.grouping.clone(), self.names.clone());
+        let query = Query { grouping, names, skip: self.skip, ..Query::default() };
+        let size = traces[0].size() + traces[1].size();
+        let comparison = progress::shown("Reading", size, |progress| {
+            Comparison::of(traces, &query, self.fail_above, progress)
+        });
+        comparison.findings.iter().for_each(notes::warn_of_losses);
+        for (path, unclosed) in [&self.before, &self.after].iter().zip(comparison.unclosed) {
+            if unclosed > 0 {
+                let (ranges, path) = (counted(unclosed, "unclosed range"), path.display());
+                notes::warn(format_args!(
+                    "{ranges} of {path} left out; `nvtxide stats` names them"
+                ));
+            }
         }
-        Ok((trace, stats))
+        comparison
     }
 
     fn fails(&self, row: &Difference<'_>) -> bool {
         let excess =
-            row.change.zip(self.fail_above).map(|(change, limit)| change.percent() - limit);
-        row.verdict() == Verdict::Slower && excess > Some(0.0)
+            row.estimate.zip(self.fail_above).map(|(estimate, limit)| estimate.percent() - limit);
+        row.verdict == Verdict::Slower && excess > Some(0.0)
     }
 
     fn verdict(&self, row: &Difference<'_>) -> &'static str {
-        match row.verdict() {
+        match row.verdict {
             _ if self.fails(row) => "REGRESSION",
             Verdict::Slower => "slower",
             Verdict::Faster => "faster",
             Verdict::New => "new",
             Verdict::Gone => "gone",
+            Verdict::Unclear => "unclear",
             Verdict::Same => "same",
         }
     }
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let (before, after) = (args.read(&args.before)?, args.read(&args.after)?);
-    // Every range helps to judge the noise, so names are chosen last.
-    let mut rows = differences((&before.0, &before.1.rows), (&after.0, &after.1.rows));
-    let query = Query { names: args.names.clone(), ..Query::default() };
-    rows.retain(|row| query.wants(row.name));
+    let (before, after) = (args.selection.open(&args.before)?, args.selection.open(&args.after)?);
+    let rows = args.compare([&before, &after]).rows;
+    if rows.is_empty() {
+        notes::warn_of_no_match(true, &args.names);
+    }
 
     let out = &mut BufWriter::new(io::stdout().lock());
     let records = rows.iter().map(|row| record(&args, row));
@@ -103,7 +116,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         _ => {}
     }
     ensure!(
-        args.fail_above.is_none() || rows.iter().any(|row| row.change.is_some()),
+        args.fail_above.is_none() || rows.iter().any(|row| row.estimate.is_some()),
         "the two runs have no closed range in common, so nothing was checked"
     );
     Ok(u8::from(rows.iter().any(|row| args.fails(row))).into())
@@ -111,43 +124,58 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn measure_name(measure: Measure) -> &'static str {
     match measure {
-        Measure::Median => "median",
         Measure::Mean => "mean",
-        Measure::Fast => "p10",
+        Measure::Trimmed => "trimmed",
+        Measure::Fast => "fast",
     }
 }
 
 fn write_grid(out: &mut dyn Write, args: &Args, rows: &[Difference<'_>]) -> io::Result<()> {
     let columns =
-        [("verdict", 10), ("change", 9), ("before", 9), ("after", 9), ("by", 6), ("calls", 16)];
+        [("verdict", 10), ("change", 9), ("before", 9), ("after", 9), ("by", 14), ("calls", 13)];
     let mut grid = Grid::new(out, args.format, &columns)?;
     for row in rows {
-        let change = row.change.map(|change| format!("{:+.1}%", change.percent()));
+        let change = row.estimate.map(|estimate| format!("{:+.1}%", estimate.percent()));
+        let by = row.estimate.map(|estimate| {
+            format!("{} ±{}%", measure_name(estimate.measure), estimate.margin_percent().ceil())
+        });
         let [before, after] = row.per_call_ns().map(|ns| ns.map(Time));
-        let calls =
-            match [row.before, row.after].map(|run| run.map_or(0, |run| run.durations.count())) {
-                [before, after] if before == after => before.to_string(),
-                [before, after] => format!("{before} → {after}"),
-            };
+        let calls = match row.calls.each_ref().map(Calls::count) {
+            [before, after] if before == after => before.to_string(),
+            [before, after] => format!("{before} → {after}"),
+        };
         grid.row(
             &[
                 &args.verdict(row),
                 or_dash(&change),
                 or_dash(&before),
                 or_dash(&after),
-                &measure_name(row.measure()),
+                or_dash(&by),
                 &calls,
             ],
-            &Label { domain: row.domain, name: row.name, depth: 0 },
+            &Label { domain: row.domain, name: &row.name, depth: 0 },
         )?;
     }
-    let [slower, faster, new, gone, same] =
-        [Verdict::Slower, Verdict::Faster, Verdict::New, Verdict::Gone, Verdict::Same]
-            .map(|verdict| rows.iter().filter(|row| row.verdict() == verdict).count());
+    write_summary(out, args, rows)
+}
+
+fn write_summary(out: &mut dyn Write, args: &Args, rows: &[Difference<'_>]) -> io::Result<()> {
+    use Verdict::{Faster, Gone, New, Same, Slower, Unclear};
+    let grouped = rows.iter().filter(|row| row.is_grouped).map(|row| &*row.name);
+    notes::of_grouping(out, args.format, grouped)?;
+    let [slower, faster, new, gone, same, unclear] = [Slower, Faster, New, Gone, Same, Unclear]
+        .map(|verdict| rows.iter().filter(|row| row.verdict == verdict).count());
     writeln!(
         out,
         "\n{slower} slower, {faster} faster, {new} new, {gone} gone, {same} within the noise."
     )?;
+    if unclear > 0 {
+        let ranges = counted(unclear as u64, "range");
+        writeln!(
+            out,
+            "The data cannot tell for {ranges}: the calls are too few, short or uneven."
+        )?;
+    }
     match (args.fail_above, rows.iter().filter(|row| args.fails(row)).count() as u64) {
         (Some(limit), failed @ 1..) => {
             writeln!(out, "Failed: {} slowed by more than {limit}%.", counted(failed, "range"))
@@ -156,7 +184,7 @@ fn write_grid(out: &mut dyn Write, args: &Args, rows: &[Difference<'_>]) -> io::
     }
 }
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "domain",
     "name",
     "verdict",
@@ -168,24 +196,23 @@ const KEYS: [&str; 11] = [
     "after_count",
     "before_total_ns",
     "after_total_ns",
+    "margin_percent",
 ];
 
-fn record<'a>(args: &Args, row: &Difference<'a>) -> [Field<'a>; KEYS.len()] {
+fn record<'a>(args: &Args, row: &'a Difference<'_>) -> [Field<'a>; KEYS.len()] {
     let [before, after] = row.per_call_ns().map(|ns| ns.map(|ns| ns.round() as u64));
-    let count = |run: Option<&Row>| run.map_or(0, |run| run.durations.count()).into();
-    let total = |run: Option<&Row>| run.map_or(0, |run| run.durations.total()).into();
     [
         row.domain.into(),
-        row.name.into(),
+        Field::Text(&row.name),
         args.verdict(row).into(),
-        row.change
-            .map_or(Field::Null, |change| Field::Real((change.percent() * 10.0).round() / 10.0)),
-        measure_name(row.measure()).into(),
+        tables::percent(row.estimate.map(|estimate| estimate.percent())),
+        measure_name(row.estimate.map_or(Measure::Mean, |estimate| estimate.measure)).into(),
         before.into(),
         after.into(),
-        count(row.before),
-        count(row.after),
-        total(row.before),
-        total(row.after),
+        row.calls[0].count().into(),
+        row.calls[1].count().into(),
+        row.calls[0].total_ns().into(),
+        row.calls[1].total_ns().into(),
+        tables::percent(row.estimate.map(|estimate| estimate.margin_percent())),
     ]
 }

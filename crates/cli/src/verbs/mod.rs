@@ -5,6 +5,7 @@ mod diff;
 mod export;
 mod pause;
 mod record;
+mod slowest;
 mod stats;
 mod view;
 
@@ -16,6 +17,7 @@ pub enum Verb {
     Pause(pause::Pause),
     Resume(pause::Resume),
     Stats(stats::Args),
+    Slowest(slowest::Args),
     Export(export::Args),
     View(view::Args),
     Diff(diff::Args),
@@ -29,6 +31,7 @@ impl Verb {
             Self::Pause(args) => pause::run(&args.trace, true),
             Self::Resume(args) => pause::run(&args.trace, false),
             Self::Stats(args) => stats::run(args),
+            Self::Slowest(args) => slowest::run(args),
             Self::Export(args) => export::run(args),
             Self::View(args) => view::run(args),
             Self::Diff(args) => diff::run(args),

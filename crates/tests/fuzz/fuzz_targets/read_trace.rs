@@ -5,7 +5,7 @@
 use nvtxide_export::{jsonl, parquet, perfetto, sqlite};
 use nvtxide_format::v1::file::{BlockHeader, FileHeader, MAGIC, VERSION, block_offset};
 use nvtxide_reader::{Event, Filter, Kind, Trace, Visitor};
-use nvtxide_stats::{Query, Stats, differences};
+use nvtxide_stats::{Comparison, Query, Split, Stats};
 use std::convert::Infallible;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
@@ -37,7 +37,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             assert_eq!(rows.map(Result::unwrap).count() as u64, brackets.events);
         }
         choice => {
-            let query = Query { tree: choice % 2 == 0, by_rank: choice > 12, ..Query::default() };
+            let split = if choice > 12 { Split::Rank } else { Split::None };
+            let query = Query { tree: choice % 2 == 0, split, ..Query::default() };
             let Stats { rows, totals, .. } = Stats::of(&trace, &query, &|_| ());
             assert_eq!(totals.ranges + totals.marks + totals.counter_samples, brackets.events);
             for row in &rows {
@@ -46,7 +47,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                 assert!(row.self_ns <= ns.total());
             }
             if !query.tree {
-                differences((&trace, &rows), (&trace, &rows));
+                Comparison::of([&trace; 2], &query, None, &|_| ());
             }
         }
     }

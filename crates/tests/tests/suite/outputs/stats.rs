@@ -11,7 +11,7 @@ fn figures_agree_with_the_events() {
     let recording =
         Recording::of_script(&format!("thread {}", "push outer nest 30 pop ".repeat(200)));
     let events = recording.events("");
-    let stats = recording.stats("");
+    let stats = recording.stats("--sort count");
     assert_eq!(
         columns(items(&stats["ranges"]), "name count"),
         json!([["level", 12000], ["outer", 400]])
@@ -24,10 +24,12 @@ fn figures_agree_with_the_events() {
             Vec::from_iter(own().map(|event| ns(event, "end_ns") - ns(event, "start_ns")));
         durations.sort_unstable();
         let count = durations.len();
-        assert_eq!(ns(row, "total_ns"), durations.iter().sum::<u64>());
+        let outermost = own().filter(|event| ns(event, "depth") <= 1);
+        let total = outermost.map(|event| ns(event, "end_ns") - ns(event, "start_ns")).sum::<u64>();
+        assert_eq!(ns(row, "total_ns"), total);
         assert_eq!(ns(row, "self_ns"), own().map(|event| ns(event, "self_ns")).sum::<u64>());
         assert_eq!([ns(row, "min_ns"), ns(row, "max_ns")], [durations[0], durations[count - 1]]);
-        assert!(ns(row, "mean_ns").abs_diff(ns(row, "total_ns") / count as u64) <= 1);
+        assert!(ns(row, "mean_ns").abs_diff(durations.iter().sum::<u64>() / count as u64) <= 1);
         let median = durations[count / 2 - 1].midpoint(durations[count / 2]);
         for (key, exact) in [("median_ns", median), ("p99_ns", durations[count * 99 / 100 - 1])] {
             assert!(ns(row, key).abs_diff(exact) <= exact / 100, "{key} of {row} is {exact}");
@@ -164,7 +166,10 @@ fn the_summary_shows_the_top_ranges_or_why_there_are_none() {
         "{summary}"
     );
     let summary = Recording::of_script("distinct 1100000").summary;
-    assert!(summary.contains("1100000 ranges") && summary.contains("left to `stats`"), "{summary}");
+    assert!(
+        summary.contains("1100000 ranges") && summary.contains("such as \"name #\""),
+        "{summary}"
+    );
     assert!(Recording::of("true", [""; 0]).summary.contains("NVTX_DISABLE"));
 }
 

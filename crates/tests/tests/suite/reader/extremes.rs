@@ -108,13 +108,15 @@ fn ranges_that_only_open_are_exported_as_they_come() {
 fn a_page_keeps_only_so_many_names() {
     let mut file = forged();
     for number in (0..=1 << 20).chain([0]) {
-        file.blob(1, Blob::Name, 0, number.to_string().as_bytes());
+        // Letters, since numbers would be grouped.
+        let name = Vec::from_iter(number.to_string().bytes().map(|digit| digit - b'0' + b'g'));
+        file.blob(1, Blob::Name, 0, &name);
         file.event(1, after(1, Action::Push, NameRef::Slot(0)));
         file.event(1, after(1, Action::Pop, NameRef::None));
     }
     let page = nvtxide(&folder_of(&file), "export --format html -o -").stdout;
     assert!(page.contains("only the first 1048576 distinct names"));
-    assert!(page.contains(r#""summary":[{"name":"0","domain":null,"figures":[2,"#));
+    assert!(page.contains(r#""summary":[{"name":"g","domain":null,"figures":[2,"#));
 }
 
 #[test]

@@ -30,44 +30,8 @@ fn a_rank_that_waits_for_the_straggler_is_none_itself() {
     let mut stats = command(prefix("bin/nvtxide"));
     stats.arg("stats").arg(folder.path()).args(["--by-rank", "--format", "json"]);
     let stats: Value = serde_json::from_str(&stats.quietly()).unwrap();
-    let late = json!({"rank": 1, "domain": null, "name": "compute", "total_ns": 300 * MS, "typical_ns": 100 * MS});
+    let late = json!({"rank": 1, "domain": null, "name": "compute", "total_ns": 300 * MS, "typical_ns": 100 * MS, "late_calls": 10, "cost_ns": 200 * MS});
     assert_eq!(stats["stragglers"], json!([late]));
-}
-
-#[test]
-fn a_single_call_is_judged_by_how_steady_the_machine_was() {
-    let folder = scratch();
-    let fails = |steps: &[(&'static str, u32)], slower_ms| {
-        let mut diff = command(prefix("bin/nvtxide"));
-        for ms in [100, slower_ms] {
-            let path = folder.path().join(format!("{ms}.nvtxide"));
-            run_of([("load", ms), ("step", 200)].into_iter().chain(steps.repeat(20))).write(&path);
-            diff.args((ms == 100).then_some("diff")).arg(path);
-        }
-        diff.args(["--fail-above", "10", "--name", "load"]).finish().status.code() == Some(1)
-    };
-    let (steady, stalled) = ([("step", 10)], [("step", 10), ("step", 10), ("step", 25)]);
-    assert!(fails(&steady, 120));
-    assert!(!fails(&stalled, 130));
-    assert!(fails(&stalled, 200));
-    assert!(fails(&[("step", 10), ("uneven", 1), ("uneven", 40)], 120));
-}
-
-#[test]
-fn lost_time_slices_are_no_regression_if_the_machine_was_busy_before_too() {
-    let folder = scratch();
-    let fails = |runs: [[u32; 4]; 2]| {
-        let mut diff = command(prefix("bin/nvtxide"));
-        diff.args(["diff", "--fail-above", "10"]);
-        for (name, calls) in ["before.nvtxide", "after.nvtxide"].into_iter().zip(runs) {
-            run_of(calls.map(|ms| ("step", ms)).repeat(50)).write(&folder.path().join(name));
-            diff.arg(folder.path().join(name));
-        }
-        diff.finish().status.code() == Some(1)
-    };
-    assert!(!fails([[5, 5, 5, 9], [5, 9, 9, 9]]));
-    assert!(fails([[5, 5, 5, 5], [5, 9, 9, 9]]));
-    assert!(fails([[5, 5, 5, 9], [6, 6, 6, 10]]));
 }
 
 #[test]

@@ -1,0 +1,152 @@
+//! Figures for marks and counters.
+
+use crate::grouping::{GroupId, Grouper};
+use crate::{Query, Split};
+use foldhash::HashMap;
+use nvtxide_reader::{DomainId, Event, Thread, Trace, Value};
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+/// The marks of one group, or the samples of one counter or of one field of a counter.
+#[derive(Clone, Debug)]
+pub struct Instants {
+    pub domain: DomainId,
+    pub name: Arc<str>,
+    /// As in a [`Row`](crate::Row).
+    pub rank: Option<u32>,
+    pub thread: Option<Thread>,
+    pub count: u64,
+    pub first_ns: u64,
+    pub last_ns: u64,
+    /// For a counter, if any of its samples is a finite number.
+    pub values: Option<Values>,
+    owner: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Values {
+    pub min: f64,
+    pub max: f64,
+    pub last: f64,
+    last_ns: u64,
+    sum: f64,
+    count: u64,
+}
+
+impl Values {
+    fn of(value: f64, ns: u64) -> Self {
+        Self { min: value, max: value, last: value, last_ns: ns, sum: value, count: 1 }
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.sum / self.count as f64
+    }
+
+    fn merge(&mut self, other: Self) {
+        (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
+        (self.sum, self.count) = (self.sum + other.sum, self.count + other.count);
+        if other.last_ns >= self.last_ns {
+            (self.last, self.last_ns) = (other.last, other.last_ns);
+        }
+    }
+}
+
+impl Instants {
+    fn new(name: Arc<str>, split: Split, event: &Event<'_>) -> Self {
+        Self {
+            domain: event.domain,
+            name,
+            rank: event.process.rank.filter(|_| split != Split::None),
+            thread: matches!(split, Split::Process | Split::Thread).then(|| event.thread.clone()),
+            count: 0,
+            first_ns: u64::MAX,
+            last_ns: 0,
+            values: None,
+            owner: split.owner(event),
+        }
+    }
+
+    fn add(&mut self, count: u64, [first_ns, last_ns]: [u64; 2], values: Option<Values>) {
+        self.count += count;
+        self.first_ns = self.first_ns.min(first_ns);
+        self.last_ns = self.last_ns.max(last_ns);
+        match (&mut self.values, values) {
+            (Some(known), Some(values)) => known.merge(values),
+            (None, _) => self.values = values,
+            (_, None) => {}
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Marks(HashMap<(GroupId, DomainId, u64), Instants>);
+
+impl Marks {
+    pub fn add(&mut self, mark: &Event<'_>, split: Split, grouper: &mut Grouper<'_>) {
+        let Some(group) = grouper.count(mark) else { return };
+        let row = self.0.entry((group, mark.domain, split.owner(mark)));
+        let row = row.or_insert_with(|| Instants::new(grouper.name(group).clone(), split, mark));
+        row.add(1, [mark.start_ns; 2], None);
+    }
+
+    pub fn into_rows(self) -> impl Iterator<Item = Instants> {
+        self.0.into_values()
+    }
+}
+
+/// A counter's name is never grouped: the program registered it.
+#[derive(Default)]
+pub(crate) struct Counters {
+    rows: HashMap<(DomainId, u64), HashMap<Arc<str>, Instants>>,
+    name: String,
+}
+
+impl Counters {
+    pub fn add(&mut self, sample: &Event<'_>, split: Split) {
+        sample.name.as_str().clone_into(&mut self.name);
+        self.add_value(sample.payload.unwrap_or(&Value::Null), sample, split);
+    }
+
+    fn add_value(&mut self, value: &Value, sample: &Event<'_>, split: Split) {
+        if let Value::Fields(fields) = value {
+            let length = self.name.len();
+            for (key, field) in fields {
+                self.name.extend([".", key]);
+                self.add_value(field, sample, split);
+                self.name.truncate(length);
+            }
+            return;
+        }
+        let rows = self.rows.entry((sample.domain, split.owner(sample))).or_default();
+        let row = match rows.get_mut(self.name.as_str()) {
+            Some(row) => row,
+            None => {
+                let name = Arc::<str>::from(self.name.as_str());
+                rows.entry(name.clone()).or_insert(Instants::new(name, split, sample))
+            }
+        };
+        let number = value.as_f64().filter(|number| number.is_finite());
+        row.add(1, [sample.start_ns; 2], number.map(|number| Values::of(number, sample.start_ns)));
+    }
+
+    pub fn into_rows(self) -> impl Iterator<Item = Instants> {
+        self.rows.into_values().flat_map(HashMap::into_values)
+    }
+}
+
+/// Joins the rows of all cores, and keeps those that the query wants, the most frequent first.
+pub(crate) fn arrange(mut rows: Vec<Instants>, trace: &Trace, query: &Query) -> Vec<Instants> {
+    rows.retain(|row| query.wants(&row.name));
+    let key = |row: &Instants| (row.name.clone(), trace.domain_name(row.domain), row.owner);
+    rows.sort_by_cached_key(key);
+    rows.dedup_by(|later, earlier| {
+        let is_same = key(later) == key(earlier);
+        if is_same {
+            earlier.add(later.count, [later.first_ns, later.last_ns], later.values);
+        }
+        is_same
+    });
+    rows.sort_by_key(|row| Reverse(row.count));
+    rows.truncate(query.top.unwrap_or(usize::MAX));
+    rows
+}

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# What builds Windows programs, and runs them.
+from_system x86_64-w64-mingw32-g++:g++-mingw-w64-x86-64-win32 wine:wine /usr/lib/wine/wine64:wine64

@@ -13,7 +13,7 @@ header_only=$work/share/nvtxide/header-only
 mkdir -p "$header_only" "$work"/lib/{cmake,pkgconfig}
 copy "$root/LICENSE" "$work/share/nvtxide"
 copy "$root/c/include" "$work"
-copy "$root"/c/include/nvtx3 "$root"/c/include/nvToolsExt*.h "$header_only"
+copy "$root"/c/include/nvtx{,w}3 "$root"/c/include/nvToolsExt*.h "$header_only"
 mkdir "$header_only/nvtxide"
 copy "$root/c/include/nvtxide/control.h" "$header_only/nvtxide"
 echo '#define NVTXIDE_HEADER_ONLY 1' >>"$header_only/nvtx3/nvtxDetail/nvtxideMode.h"

@@ -18,6 +18,7 @@
 #include <nvToolsExtCudaRt.h>
 #include <nvToolsExtOpenCL.h>
 #include <nvToolsExtSync.h>
+#include <nvtxw3/nvtxw3_helpers.h>
 
 #ifdef CALL
 uint64_t use(nvtxEventAttributes_t* event);

@@ -21,7 +21,17 @@ int solve(int size) {
     nvtx3::unique_range unique{"unique", nvtx3::rgb{1, 2, 3}};
     nvtx3::mark_in<solver>("mark", nvtx3::category{1});
     nvtx3::end_range(nvtx3::start_range(L"started"));
+    nvtx3::push_range("pushed");
+    nvtx3::pop_range_in<solver>();
+    static nvtx3::scope_in<solver> const gpu{"GPU[CUDAID:0]"};
+    static nvtx3::time_domain_in<solver> clock{NVTX_TIMESTAMP_TYPE_NONE};
+    static nvtx3::counter<int64_t> residual{"residual"};
+    clock.sync_point(NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED, 0, nvtx3::timestamp());
+    residual.sample(size);
 #ifdef __OPTIMIZE__
+    nvtx3::counter<double>{"power", nullptr, gpu,
+                           nvtx3::counter_semantic{}.unit("W").valuetype_delta()}
+        .sample(1);
     // Each of these returns a reference to a constant, which only the optimiser removes.
     point const corner{size};
     nvtx3::mark(nvtx3::payload_data{corner}, nvtx3::registered_string::get<solver>(),

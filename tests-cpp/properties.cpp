@@ -5,7 +5,7 @@
 
 using namespace nvtx3;
 
-HOLDS(NVTX3_CPP_INLINED_VERSION_MAJOR == 1 && NVTX3_CPP_INLINED_VERSION_MINOR == 1);
+HOLDS(NVTX3_CPP_INLINED_VERSION_MAJOR == 1 && NVTX3_CPP_INLINED_VERSION_MINOR == 2);
 HOLDS(std::is_same<scoped_range, v1::scoped_range_in<domain::global>>::value);
 
 HOLDS(color{0x01020304}.get_value() == 0x01020304);

@@ -2,6 +2,8 @@
 // with.
 #include <nvtx3/nvtx3.hpp>
 
+#include "counters_and_clocks.hpp"
+
 #include <array>
 #include <cstdio>
 #include <vector>
@@ -200,6 +202,7 @@ int main() {
     unique_ranges();
     function_ranges(false);
     function_ranges(true);
+    added::use_all();
     std::printf("conditions evaluated: %d\n", conditions_evaluated);
     std::printf("category: %u\n", nvtx3::named_category::get<io_category>().get_id());
 }

@@ -90,11 +90,14 @@ static void show_semantics(const nvtxSemanticsHeader_t* link) {
       FIELD(fieldMask) FIELD(name) FIELD(sizeOfEnum) FIELD(schemaId)                               \
       for (size_t i = 0; i < it->numEntries; i++) { FIELD(entries[i].name) FIELD(entries[i].value) }) \
     X(nvtxScopeAttr_t, FIELD(path) FIELD(parentScope) FIELD(scopeId))                              \
-    X(nvtxTimeDomainAttr_t, FIELD(scopeId) FIELD(timestampTypeId) FIELD(timeDomainId))             \
+    X(nvtxTimeDomainAttr_t, FIELD(scopeId) FIELD(timestampTypeId) FIELD(timeDomainId)              \
+      FIELD(timerFlags) FIELD(timerResolution) FIELD(timerStart))                                  \
     X(nvtxEventBatch_t, FIELD(eventSchemaId) FIELD(scope) show_bytes(it->events, it->size);)       \
     X(nvtxCounterAttr_t,                                                                           \
       FIELD(schemaId) FIELD(name) FIELD(scopeId) FIELD(counterId) show_semantics(it->semantics);)  \
-    X(nvtxCounterBatch_t, FIELD(counterId) show_bytes(it->counters, it->countersSize);)            \
+    X(nvtxCounterBatch_t,                                                                          \
+      FIELD(counterId) FIELD(flags) show_bytes(it->counters, it->countersSize);                    \
+      show_bytes(it->timestamps, it->timestampsSize);)                                             \
     X(nvtxMemHeapDesc_t, FIELD(usage) show_message((int32_t)it->messageType, it->message);)        \
     X(nvtxMemRegionsRegisterBatch_t,                                                               \
       FIELD(heap) FIELD(regionCount)                                                               \

@@ -1,7 +1,7 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#ifdef NVTX_AS_SYSTEM_HEADER
+#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
 #pragma GCC system_header
 #endif
 
@@ -656,7 +656,7 @@ typedef struct nvtxSyncPoint_v1 {
 typedef struct nvtxSyncPoint_v1 nvtxSyncPoint_t;
 
 /**
- * An array of past events that share one static schema.
+ * An array of past events that share one schema.
  */
 typedef struct nvtxEventBatch_v1 {
     uint64_t eventSchemaId;
@@ -671,23 +671,28 @@ typedef struct nvtxEventBatch_v1 {
      */
     uint64_t flags;
     /**
-     * Data of varying size that the events refer to.
+     * Data of varying size that the events refer to. Their offsets count from here.
      */
     const void *flexData;
-    size_t flexDataSize;
     /**
-     * Where in `flexData` that data starts.
+     * The bytes that events may refer to, and how far into `flexData` those start.
      */
+    size_t flexDataSize;
     size_t flexDataOffset;
 } nvtxEventBatch_v1;
 
 typedef struct nvtxEventBatch_v1 nvtxEventBatch_t;
 
-/* NVIDIA's header defines these two outside its guards, so the spacing must stay as it is. */
-#define NVTX_PAYLOAD_ENTRY_FLAG_IS_ARRAY ( \
-    NVTX_PAYLOAD_ENTRY_FLAG_ARRAY_FIXED_SIZE | NVTX_PAYLOAD_ENTRY_FLAG_ARRAY_ZERO_TERMINATED | \
-    NVTX_PAYLOAD_ENTRY_FLAG_ARRAY_LENGTH_INDEX)
+/** The bits of an entry's flags that say which kind of array it is. */
+#define NVTX_PAYLOAD_ENTRY_FLAG_IS_ARRAY (7 << 4)
 #define NVTX_PAYLOAD_ENTRY_FLAG_ARRAY_TYPE(F) ((F) & NVTX_PAYLOAD_ENTRY_FLAG_IS_ARRAY)
+
+/* CUDA 13.4's header gives that mask another value, outside its guards. Should it follow this one,
+ * the compiler warns of the second definition, unless that lies in a system header. */
+#ifndef NVTX_AS_SYSTEM_HEADER
+#define NVTX_AS_SYSTEM_HEADER
+#define NVTXIDE_QUIETS_NVIDIAS_HEADERS
+#endif
 
 /**
  * Describes the layout of a payload. Returns the schema id, or 0.
@@ -801,21 +806,16 @@ NVTX_DECLSPEC void nvtxEventBatchSubmit(nvtxDomainHandle_t domain, const nvtxEve
 #define NVTX_POINTER_AS_PAYLOAD_ULLVALUE(pointer) \
     NVTX_STATIC_CAST(uint64_t, NVTX_REINTERPRET_CAST(uintptr_t, pointer))
 
-#define NVTXIDE_POINT_TO_PAYLOADS(event, payloads, count) \
-    (event).payloadType = NVTX_PAYLOAD_TYPE_EXT; \
-    (event).reserved0 = NVTX_STATIC_CAST(int32_t, count); \
-    (event).payload.ullValue = NVTX_POINTER_AS_PAYLOAD_ULLVALUE(payloads);
-
 /** Attaches an array of `nvtxPayloadData_t` to the attributes `event`. */
 #define NVTX_PAYLOAD_EVTATTR_SET_MULTIPLE(event, payloads) \
-    NVTXIDE_POINT_TO_PAYLOADS(event, payloads, sizeof(payloads) / sizeof(nvtxPayloadData_t))
+    NVTX_PAYLOAD_EVTATTR_SET_MULTIPLE_N(event, payloads, sizeof(payloads) / sizeof(nvtxPayloadData_t))
 
 /** Fills the `nvtxPayloadData_t` at `data`, and attaches it to the attributes `event`. */
 #define NVTX_PAYLOAD_EVTATTR_SET_DATA(event, data, schema_id, address, bytes) \
     (data)->schemaId = schema_id; \
     (data)->size = bytes; \
     (data)->payload = address; \
-    NVTXIDE_POINT_TO_PAYLOADS(event, data, 1)
+    NVTX_PAYLOAD_EVTATTR_SET_MULTIPLE_N(event, data, 1)
 
 /** Attaches one payload to the attributes at `event`. It lasts to the end of the block. */
 #define NVTX_PAYLOAD_EVTATTR_SET(event, schema_id, address, bytes) \
@@ -988,4 +988,32 @@ NVTX_DECLSPEC void nvtxEventBatchSubmit(nvtxDomainHandle_t domain, const nvtxEve
 }
 #endif
 
+#endif
+
+/* What follows is missing if CUDA 13.4's header came first. */
+
+#ifndef NVTX_PAYLOAD_ENTRY_TYPE_RANGE_ID
+/**
+ * An entry with the `nvtxRangeId_t` that pairs the start of a deferred range with its end.
+ */
+#define NVTX_PAYLOAD_ENTRY_TYPE_RANGE_ID 67
+
+/**
+ * Flags of a schema whose deferred events are only one end of a range.
+ */
+#define NVTX_PAYLOAD_SCHEMA_FLAG_RANGE_PUSH (5 << 3)
+
+#define NVTX_PAYLOAD_SCHEMA_FLAG_RANGE_POP (6 << 3)
+
+#define NVTX_PAYLOAD_SCHEMA_FLAG_RANGE_START (7 << 3)
+
+#define NVTX_PAYLOAD_SCHEMA_FLAG_RANGE_END (8 << 3)
+#endif
+
+#ifndef NVTX_PAYLOAD_EVTATTR_SET_MULTIPLE_N
+/** Attaches `count` payloads to the attributes `event`. */
+#define NVTX_PAYLOAD_EVTATTR_SET_MULTIPLE_N(event, payloads, count) \
+    (event).payloadType = NVTX_PAYLOAD_TYPE_EXT; \
+    (event).reserved0 = NVTX_STATIC_CAST(int32_t, count); \
+    (event).payload.ullValue = NVTX_POINTER_AS_PAYLOAD_ULLVALUE(payloads);
 #endif

@@ -22,9 +22,10 @@
 #define NVTXIDE_PAYLOAD_HELPER_H
 
 /* Before C99 and C++11, variadic macros are an extension that only a system header may use. */
-#if defined(__GNUC__) && (defined(NVTX_AS_SYSTEM_HEADER) ||                                        \
-                          !((defined(__cplusplus) && __cplusplus >= 201103L) ||                    \
-                            (defined(__STDC_VERSION__) && __STDC_VERSION__ >= 199901L)))
+#if defined(__GNUC__) &&                                                                           \
+    ((defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)) ||               \
+     !((defined(__cplusplus) && __cplusplus >= 201103L) ||                                         \
+       (defined(__STDC_VERSION__) && __STDC_VERSION__ >= 199901L)))
 #pragma GCC system_header
 #endif
 

@@ -1,7 +1,7 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#ifdef NVTX_AS_SYSTEM_HEADER
+#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
 #pragma GCC system_header
 #endif
 
@@ -101,4 +101,14 @@ typedef struct nvtxSemanticsCounter_v1 nvtxSemanticsCounter_t;
 }
 #endif
 
+#endif
+
+/* These are missing if CUDA 13.4's header came first. */
+#ifndef NVTX_COUNTER_FLAG_VALUETYPES
+/**
+ * The bits of a counter's flags that hold its value type, and those that hold its interpolation.
+ */
+#define NVTX_COUNTER_FLAG_VALUETYPES (3 << 4)
+
+#define NVTX_COUNTER_FLAG_INTERPOLATIONS (7 << 8)
 #endif

@@ -1,7 +1,7 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#ifdef NVTX_AS_SYSTEM_HEADER
+#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
 #pragma GCC system_header
 #endif
 

@@ -8,7 +8,7 @@
 //
 // This file has no guard of its own, because each inclusion may ask for the unversioned names.
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && defined(__GNUC__)
+#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS) && defined(__GNUC__)
 #pragma GCC system_header
 #endif
 
@@ -19,9 +19,11 @@
 // Every copy of this header uses this guard, NVIDIA's too, so the first one supplies the API.
 #ifndef NVTX3_CPP_DEFINITIONS_V1_0
 #define NVTX3_CPP_DEFINITIONS_V1_0
+#include "nvtxDetail/cpp/counter.hpp"
 #include "nvtxDetail/cpp/function_range.hpp"
 #include "nvtxDetail/cpp/ranges.hpp"
 #include "nvtxDetail/cpp/schema.hpp"
+#include "nvtxDetail/cpp/time_domain.hpp"
 
 // Programs rely on getting these from here.
 #include <memory>

@@ -29,6 +29,28 @@ pub type NvtxGetExportTableFunc_t =
 pub type NvtxInitializeInjectionNvtxFunc_t =
     Option<unsafe extern "C" fn(exportTable: NvtxGetExportTableFunc_t) -> c_int>;
 
+/// Which of a tool's entry points the CUDA driver is asked for.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum NvtxInjectionInitializerKind {
+    NVTX_INJECTION_INITIALIZER_INVALID = 0,
+    NVTX_INJECTION_INITIALIZER_CORE = 1,
+    NVTX_INJECTION_INITIALIZER_EXTENSION = 2,
+    NVTX_INJECTION_INITIALIZER_SIZE = 3,
+    NVTX_INJECTION_INITIALIZER_FORCE_INT = 0x7fff_ffff,
+}
+
+/// An entry point, cast to a common type.
+pub type NvtxInjectionGenericFunc_t = Option<unsafe extern "C" fn()>;
+
+/// The CUDA driver's `cuNvtxGetInjectionInitializer`. It returns 0 for success.
+pub type NvtxGetInjectionInitializerFunc_t = Option<
+    unsafe extern "C" fn(
+        kind: NvtxInjectionInitializerKind,
+        initializer: *mut NvtxInjectionGenericFunc_t,
+    ) -> c_int,
+>;
+
 /// The groups of functions that have a function table each.
 #[repr(C)]
 #[derive(Clone, Copy)]

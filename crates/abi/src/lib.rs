@@ -11,6 +11,7 @@
 mod base;
 mod binding;
 mod callbacks;
+mod counter_masks;
 mod counters;
 mod cuda;
 mod cuda_rt;
@@ -24,17 +25,19 @@ mod mem;
 mod mem_cuda_rt;
 mod opencl;
 mod payload;
+mod payload_ranges;
 mod semantics_correlation;
 mod semantics_counters;
 mod semantics_scope;
 mod semantics_time;
 mod sync;
 mod v2;
+mod writer;
 
 pub use self::{
-    base::*, binding::*, callbacks::*, counters::*, cuda::*, cuda_rt::*, entry_types::*,
-    extension::*, foreign::*, function::*, injection::*, mem::*, mem_cuda_rt::*, opencl::*,
-    payload::*, semantics_correlation::*, semantics_counters::*, semantics_scope::*,
-    semantics_time::*, sync::*, v2::*,
+    base::*, binding::*, callbacks::*, counter_masks::*, counters::*, cuda::*, cuda_rt::*,
+    entry_types::*, extension::*, foreign::*, function::*, injection::*, mem::*, mem_cuda_rt::*,
+    opencl::*, payload::*, payload_ranges::*, semantics_correlation::*, semantics_counters::*,
+    semantics_scope::*, semantics_time::*, sync::*, v2::*, writer::*,
 };
 pub use libc::{c_char, c_int, c_uchar, c_uint, c_void, size_t, wchar_t};

@@ -355,7 +355,7 @@ pub struct nvtxSyncPoint_v1 {
 }
 pub type nvtxSyncPoint_t = nvtxSyncPoint_v1;
 
-/// An array of past events that share one static schema.
+/// An array of past events that share one schema.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct nvtxEventBatch_v1 {
@@ -366,10 +366,10 @@ pub struct nvtxEventBatch_v1 {
     pub scope: u64,
     /// `NVTX_BATCH_FLAG_*`.
     pub flags: u64,
-    /// Data of varying size that the events refer to.
+    /// Data of varying size that the events refer to. Their offsets count from here.
     pub flexData: *const c_void,
+    /// The bytes that events may refer to, and how far into `flexData` those start.
     pub flexDataSize: size_t,
-    /// Where in `flexData` that data starts.
     pub flexDataOffset: size_t,
 }
 pub type nvtxEventBatch_t = nvtxEventBatch_v1;

@@ -52,7 +52,7 @@ fn nest_union(c: String, name: &str) -> String {
 
 /// Keeps `-Wold-style-cast` quiet in the code that uses a constant.
 fn with_portable_cast(line: &str) -> String {
-    for kind in ["uint64_t", "int32_t"] {
+    for kind in ["uint64_t", "int32_t", "int16_t"] {
         let cast = line.split_once(&format!("({kind})")).filter(|_| line.starts_with("#define"));
         if let Some((before, rest)) = cast {
             let (value, after) = rest.split_at(rest.find([' ', ')']).unwrap_or(rest.len()));

@@ -15,7 +15,7 @@ const PREAMBLE: &str = "\
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#ifdef NVTX_AS_SYSTEM_HEADER
+#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
 #pragma GCC system_header
 #endif
 
@@ -52,7 +52,7 @@ fn expand(line: &str) -> String {
 fn headers() -> Vec<(PathBuf, String)> {
     let templates = repo("crates/headergen/templates");
     let mut headers = Vec::new();
-    for folder in ["", "nvtx3", "nvtx3/nvtxDetail"] {
+    for folder in ["", "nvtx3", "nvtx3/nvtxDetail", "nvtxw3"] {
         for entry in fs::read_dir(templates.join(folder)).unwrap() {
             let template = entry.unwrap().path();
             if template.is_file() {

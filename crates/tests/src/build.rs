@@ -16,8 +16,10 @@ pub enum Nvtx {
     HeaderOnly,
     /// Our headers, and no library: for dlopen, `NVTX_DISABLE` and tools.
     Unlinked,
-    /// NVIDIA's header-only build of CUDA 13.4.
+    /// NVIDIA's header-only build of CUDA 13.5, the release that we match.
     Nvidia,
+    /// NVIDIA's header-only build of CUDA 13.4.
+    Nvidia134,
     /// NVIDIA's header-only build of CUDA 12.9.
     Nvidia129,
     /// Plain declarations and NVIDIA's `libnvtx3interop.so.1`.
@@ -34,21 +36,29 @@ impl Nvtx {
         match self {
             Self::Shared | Self::Static | Self::Unlinked => prefix("include"),
             Self::HeaderOnly => prefix("share/nvtxide/header-only"),
-            Self::Nvidia | Self::NvidiaInterop => dep("nvidia/13.4/nvidia/cu13/include"),
+            Self::Nvidia | Self::NvidiaInterop => dep("nvidia-latest/13.5/nvidia/cu13/include"),
+            Self::Nvidia134 => dep("nvidia/13.4/nvidia/cu13/include"),
             Self::Nvidia129 => dep("nvidia/12.9/nvidia/nvtx/include"),
             Self::NvidiaV2 => dep("nvidia/12.8/nvidia/nvtx/include"),
         }
     }
 
     pub fn library(self) -> Option<PathBuf> {
-        let nvidia =
-            |path| dep(if is_emulated() { "extra-aarch64/nvidia" } else { "nvidia" }).join(path);
+        let nvidia = |recipe, path| {
+            dep(if is_emulated() { "extra-aarch64/nvidia" } else { recipe }).join(path)
+        };
         match self {
             Self::Shared => Some(prefix("lib/libnvtxide.so")),
             Self::Static => Some(prefix("lib/libnvtxide.a")),
-            Self::NvidiaInterop => Some(nvidia("13.4/nvidia/cu13/lib/libnvtx3interop.so.1")),
-            Self::NvidiaV2 => Some(nvidia("12.8/nvidia/nvtx/lib/libnvToolsExt.so.1")),
-            Self::HeaderOnly | Self::Unlinked | Self::Nvidia | Self::Nvidia129 => None,
+            Self::NvidiaInterop => {
+                Some(nvidia("nvidia-latest", "13.5/nvidia/cu13/lib/libnvtx3interop.so.1"))
+            }
+            Self::NvidiaV2 => Some(nvidia("nvidia", "12.8/nvidia/nvtx/lib/libnvToolsExt.so.1")),
+            Self::HeaderOnly
+            | Self::Unlinked
+            | Self::Nvidia
+            | Self::Nvidia134
+            | Self::Nvidia129 => None,
         }
     }
 }

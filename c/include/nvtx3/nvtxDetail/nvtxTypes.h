@@ -1,7 +1,7 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#ifdef NVTX_AS_SYSTEM_HEADER
+#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
 #pragma GCC system_header
 #endif
 
@@ -13,6 +13,17 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/**
+ * Which of a tool's entry points the CUDA driver is asked for.
+ */
+typedef enum NvtxInjectionInitializerKind {
+    NVTX_INJECTION_INITIALIZER_INVALID = 0,
+    NVTX_INJECTION_INITIALIZER_CORE = 1,
+    NVTX_INJECTION_INITIALIZER_EXTENSION = 2,
+    NVTX_INJECTION_INITIALIZER_SIZE = 3,
+    NVTX_INJECTION_INITIALIZER_FORCE_INT = 2147483647
+} NvtxInjectionInitializerKind;
 
 /**
  * The groups of functions that have a function table each.
@@ -90,6 +101,16 @@ typedef const void *(*NvtxGetExportTableFunc_t)(uint32_t exportTableId);
  * A tool's `InitializeInjectionNvtx2`. It returns 0 to refuse.
  */
 typedef int (*NvtxInitializeInjectionNvtxFunc_t)(NvtxGetExportTableFunc_t exportTable);
+
+/**
+ * An entry point, cast to a common type.
+ */
+typedef void (*NvtxInjectionGenericFunc_t)(void);
+
+/**
+ * The CUDA driver's `cuNvtxGetInjectionInitializer`. It returns 0 for success.
+ */
+typedef int (*NvtxGetInjectionInitializerFunc_t)(enum NvtxInjectionInitializerKind kind, NvtxInjectionGenericFunc_t *initializer);
 
 /**
  * A callback, cast to a common type. NULL turns the call into a no-op.

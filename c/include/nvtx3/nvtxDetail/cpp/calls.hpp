@@ -18,18 +18,21 @@ inline nvtxEventAttributes_t copy(event_attributes const& attributes) noexcept {
             from.messageType, {from.message.ascii}};
 }
 
+/// What a push or a pop returns that is not made.
+enum : int { no_depth = NVTXIDE_CPP_ENABLED ? NVTX_NO_PUSH_POP_TRACKING : 0 };
+
 template <typename D>
 NVTXIDE_CPP_TOOL_PATH void mark(nvtxEventAttributes_t const& attributes) noexcept {
     nvtxDomainMarkEx(domain::get<D>(), &attributes);
 }
 
 template <typename D>
-NVTXIDE_CPP_TOOL_PATH void push(nvtxEventAttributes_t const& attributes) noexcept {
-    nvtxDomainRangePushEx(domain::get<D>(), &attributes);
+NVTXIDE_CPP_TOOL_PATH int push(nvtxEventAttributes_t const& attributes) noexcept {
+    return nvtxDomainRangePushEx(domain::get<D>(), &attributes);
 }
 
-template <typename D> NVTXIDE_CPP_TOOL_PATH void pop() noexcept {
-    nvtxDomainRangePop(domain::get<D>());
+template <typename D> NVTXIDE_CPP_TOOL_PATH int pop() noexcept {
+    return nvtxDomainRangePop(domain::get<D>());
 }
 
 template <typename D>

@@ -34,6 +34,12 @@ class NVTXIDE_CPP_MAYBE_UNUSED named_category_in final : public category {
     named_category_in(id_type id, wchar_t const* name) noexcept
         : category{NVTXIDE_CPP_MAY_HAVE_TOOL() ? announce(id, name) : id} {}
 
+    NVTXIDE_CPP_INLINE named_category_in(id_type id, std::string const& name) noexcept
+        : named_category_in{id, name.c_str()} {}
+
+    NVTXIDE_CPP_INLINE named_category_in(id_type id, std::wstring const& name) noexcept
+        : named_category_in{id, name.c_str()} {}
+
     /// The category that the tag `C` describes by `id` and `name`. The first call names it.
     template <typename C> NVTXIDE_CPP_INLINE static named_category_in const& get() noexcept {
         using is_named = detail::has_name<C>;

@@ -56,7 +56,36 @@ NVTXIDE_CPP_INLINE void end_range_in(range_handle range) noexcept {
         nvtx_calls::end<D>(range.get_value());
 }
 
+/// Opens a range on this thread's stack. Returns its depth, as `nvtxRangePushA` does.
+template <typename D = domain::global, typename... Args>
+NVTXIDE_CPP_INLINE int push_range_in(Args const&... args) noexcept {
+    if (NVTXIDE_CPP_MAY_HAVE_TOOL())
+        return nvtx_calls::push<D>(nvtx_calls::copy(event_attributes{args...}));
+    return nvtx_calls::no_depth;
+}
+
+template <typename D = domain::global> NVTXIDE_CPP_INLINE int pop_range_in() noexcept {
+    if (NVTXIDE_CPP_MAY_HAVE_TOOL())
+        return nvtx_calls::pop<D>();
+    return nvtx_calls::no_depth;
+}
+
 // The overloads for `event_attributes` accept `{}`, and let a program take their addresses.
+
+template <typename D = domain::global>
+NVTXIDE_CPP_INLINE int push_range_in(event_attributes const& attributes) noexcept {
+    return push_range_in<D, event_attributes>(attributes);
+}
+
+template <typename... Args> NVTXIDE_CPP_INLINE int push_range(Args const&... args) noexcept {
+    return push_range_in<domain::global>(args...);
+}
+
+NVTXIDE_CPP_INLINE int push_range(event_attributes const& attributes) noexcept {
+    return push_range_in<domain::global>(attributes);
+}
+
+NVTXIDE_CPP_INLINE int pop_range() noexcept { return pop_range_in<domain::global>(); }
 
 template <typename D = domain::global>
 NVTXIDE_CPP_INLINE void mark_in(event_attributes const& attributes) noexcept {

@@ -72,7 +72,7 @@ NVTXIDE_CPP_END_CALLS
         static_assert(std::is_standard_layout<nvtx3_type>::value &&                                \
                           std::is_trivially_copyable<nvtx3_type>::value,                           \
                       "a tool reads a payload as plain bytes, so it needs a C-like struct");       \
-        NVTX_DEFINE_SCHEMA_FOR_STRUCT(nvtx3_type, name, static constexpr, entries)                 \
+        NVTX_DEFINE_SCHEMA_FOR_STRUCT(nvtx3_type, name, static const, entries)                     \
         static schema const nvtx3_schema{                                                          \
             NVTXIDE_CPP_ENABLED                                                                    \
                 ? NVTX_PAYLOAD_SCHEMA_REGISTER(::nvtx3::v1::domain::get<D>(), nvtx3_type)          \

@@ -121,3 +121,34 @@ fn the_example_tool_and_nsys_see_the_demo_nested_alike() {
     let (loader, library) = (paddle(Nvtx::Unlinked).program(&out), prefix("lib/libnvToolsExt.so"));
     assert_eq!(ranges(&nsys_profile(out.path(), &[&loader, &library])), expected);
 }
+
+#[test]
+fn pypis_nvtx_builds_against_our_headers() {
+    let out = scratch();
+    let prebuilt = dep("python-nvtx/python");
+    command("cp").arg("-r").arg(prebuilt.join("nvtx")).arg(out.path()).quietly();
+    let settings =
+        "import sysconfig as s; print(s.get_path('include'), s.get_config_var('EXT_SUFFIX'))";
+    let settings = command("python3").args(["-c", settings]).quietly();
+    let (include, suffix) = settings.trim().rsplit_once(' ').unwrap();
+    for module in ["counters", "lib", "profiler", "time", "writer"] {
+        let stem = out.path().join("nvtx/_lib").join(module);
+        let build =
+            Build::new(stem.with_extension("c"), Nvtx::HeaderOnly).args(["-O0", "-I", include]);
+        let built = build.args(["-Wno-unused", "-Wno-extra"]).shared_library(&out);
+        std::fs::rename(built, format!("{}{suffix}", stem.display())).unwrap();
+    }
+
+    let script = "import nvtx, nvtx.writer; nvtx.mark('built', color=1, domain='D', payload=2)";
+    let heard = |package: &std::path::Path| {
+        let mut python = command("python3");
+        python.args(["-B", "-c", script]).env("PYTHONPATH", package);
+        let log = python.env("NVTX_INJECTION64_PATH", log_tool()).quietly();
+        // Whether a domain is destroyed at exit depends on Python's garbage collector.
+        let calls = log.lines().filter(|line| line.contains("Domain") && !line.contains("Destroy"));
+        Vec::from_iter(calls.map(String::from))
+    };
+    let original = heard(&prebuilt);
+    assert!(original.iter().any(|line| line.starts_with("nvtxDomainMarkEx")), "{original:?}");
+    assert_eq!(heard(out.path()), original);
+}

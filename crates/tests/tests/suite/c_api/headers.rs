@@ -39,7 +39,7 @@ fn clang_gives_no_warning_in_any_standard() {
 
 #[test]
 fn each_header_stands_alone() {
-    for folder in ["include", "include/nvtx3"] {
+    for folder in ["include", "include/nvtx3", "include/nvtxw3"] {
         let headers = std::fs::read_dir(prefix(folder)).unwrap().map(|entry| entry.unwrap().path());
         for header in headers.filter(|path| path.extension() == Some("h".as_ref())) {
             Build::new(header, Nvtx::Unlinked).with_cuda().command().arg("-fsyntax-only").quietly();

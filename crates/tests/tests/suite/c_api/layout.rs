@@ -21,18 +21,18 @@ const PRELUDE: &str = r#"
 "#;
 
 /// NVIDIA's loader and the macros that only name its parts.
-fn is_private(name: &str) -> bool {
+pub fn is_private(name: &str) -> bool {
     ["_v3", "Globals", "nvtx_payload_pointer", "VERSIONED_ID", "_GUARD", "NVTX_V2_"]
         .iter()
         .any(|part| name.contains(part))
 }
 
-fn headers_in(folder: &Path) -> Vec<PathBuf> {
+pub fn headers_in(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths.filter(|path| path.extension() == Some("h".as_ref())).collect()
 }
 
-fn children(node: &Value) -> impl Iterator<Item = &Value> {
+pub fn children(node: &Value) -> impl Iterator<Item = &Value> {
     node["inner"].as_array().into_iter().flatten()
 }
 
@@ -65,9 +65,11 @@ fn check_macro(definition: &str, public_text: &str, checks: &mut BTreeSet<String
         return;
     }
     let is_no_value =
-        ["__attribute__", "inline", "INLINE", "NULL"].iter().any(|s| body.contains(s));
+        ["__attribute__", "inline", "INLINE", "NULL", "extern"].iter().any(|s| body.contains(s));
     checks.insert(if head.contains('(') || body.is_empty() || is_no_value {
         format!("#ifndef {name}\n#error {name}\n#endif")
+    } else if name.starts_with("NVTXW_LIB") || body.starts_with('"') {
+        format!("std::printf(\"text {name} %s\\n\", {name});")
     } else if name.starts_with("nvtx") {
         format!("std::puts(\"name {name} \" EXPANDED({name}));")
     } else {
@@ -112,16 +114,14 @@ fn nvtx3_headers_declare_what_nvidias_do() {
     let count = |kind: &str| theirs.iter().filter(|line| line.starts_with(kind)).count();
     assert_eq!(count("function"), 105);
     assert!(count("value") > 350 && count("field") > 150 && count("type") > 200);
+    assert_eq!(&ours ^ &theirs, BTreeSet::new());
+}
 
-    // NVIDIA shifts an `int` by 32 for these two, which has no value. We give the bits it means.
-    let differences: Vec<_> = ours.difference(&theirs).collect();
-    assert_eq!(
-        differences,
-        [
-            "value NVTX_COUNTER_BATCH_FLAG_BEGINTIME_INTERVAL_PAIR 4294967296 m",
-            "value NVTX_COUNTER_BATCH_FLAG_ENDTIME_INTERVAL_PAIR 8589934592 m",
-        ]
-    );
+#[test]
+fn nvtxw3_headers_declare_what_nvidias_do() {
+    let [theirs, ours] = described(Nvtx::Nvidia, "nvtxw3/");
+    assert!(theirs.iter().any(|line| line.starts_with("field nvtxwInterface_v2.reserved 168")));
+    assert_eq!(&ours ^ &theirs, BTreeSet::new());
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod differential;
 mod headers;
 mod layout;
 mod libraries;
+mod names;
+mod writer;
 
 use nvtxide_tests::{Run, command};
 use std::path::Path;

@@ -8,7 +8,13 @@ fn the_whole_api_sends_what_nvidias_sends() {
     let out = scratch();
     let original = build("whole_api.cpp", Nvtx::Nvidia).program(&out);
     let (with_tool, without) = (heard_from(&original), command(&original).quietly());
-    for sent in ["wide registered", "function_ranges", "height", "nvtxDomainRangeEnd"] {
+    for sent in [
+        "wide registered",
+        "function_ranges",
+        "height",
+        "nvtxCounterBatchSubmit",
+        "nvtxDomainRangeEnd",
+    ] {
         assert!(with_tool.contains(sent), "{sent} is not in:\n{with_tool}");
     }
 

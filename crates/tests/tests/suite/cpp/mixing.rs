@@ -26,6 +26,7 @@ const ALL: &[&str] = &[
     "nvtx3/nvToolsExtSemanticsCounters.h",
     "nvtx3/nvToolsExtSemanticsScope.h",
     "nvtx3/nvToolsExtSemanticsTime.h",
+    "nvtxw3/nvtxw3_helpers.h",
 ];
 
 type Mix<'a> = [(Nvtx, &'a [&'a str])];
@@ -37,7 +38,7 @@ fn mixed(mix: &Mix, linked_with: Nvtx, folder: &Path) -> Build {
         for path in headers.iter().map(|header| nvtx.include_dir().join(header)) {
             let is_cpp = path.extension().unwrap() == "hpp";
             let condition = if is_cpp { "defined(__cplusplus)" } else { "1" };
-            if *nvtx != Nvtx::Nvidia129 || path.exists() {
+            if ![Nvtx::Nvidia129, Nvtx::Nvidia134].contains(nvtx) || path.exists() {
                 includes += &format!("#if {condition}\n#include {path:?}\n#endif\n");
             }
         }
@@ -58,8 +59,11 @@ fn assert_mixes(ours: Nvtx, compiler: Compiler) {
         assert!(original.contains(sent), "{sent} is not in:\n{original}");
     }
 
-    let (new, old) = (Nvtx::Nvidia, Nvtx::Nvidia129);
-    let mixes: [&Mix; 15] = [
+    let (new, previous, old) = (Nvtx::Nvidia, Nvtx::Nvidia134, Nvtx::Nvidia129);
+    let mixes: [&Mix; 18] = [
+        &[(ours, ALL), (previous, ALL)],
+        &[(previous, ALL), (ours, ALL)],
+        &[(previous, PAYLOAD), (ours, ALL), (previous, ALL)],
         &[(ours, ALL), (new, ALL), (old, ALL)],
         &[(new, ALL), (ours, ALL)],
         &[(old, ALL), (ours, ALL)],

@@ -2,25 +2,33 @@ PREFIX ?= /opt/nvtxide
 CARGO ?= cargo
 export CARGO
 
-.PHONY: all install dist dist-aarch64 demo test test-aarch64 test-oldest-rust stress bench lint headers clean
+# The building and packaging is in crates/xtask. It has a folder of its own, where `make install`
+# finds it with no cargo, which root may not have.
+XTASK := build/xtask/debug/xtask
+
+.PHONY: all xtask install dist dist-aarch64 demo test test-aarch64 test-oldest-rust stress bench lint headers clean
 
 # Goals share cargo's results, and link them differently. cargo itself uses every core.
 .NOTPARALLEL:
 
-all:
-	scripts/build-tree.sh build/prefix
+all: xtask
+	$(XTASK) tree build/prefix
 	@touch build/up-to-date
 
-# After `make`, installing runs no cargo, which root may not have.
-build/up-to-date: Cargo.toml Cargo.lock LICENSE $(shell find c cmake crates scripts src -type f ! -path 'crates/tests/*')
+xtask:
+	@MAKEFLAGS= env -u CARGO_BUILD_TARGET $(CARGO) build --quiet --locked --package nvtxide-xtask --target-dir build/xtask
+
+build/up-to-date: Cargo.toml Cargo.lock LICENSE build.rs $(shell find c cmake crates src -type f ! -path 'crates/tests/*')
 	$(MAKE) all
 
 install: export PREFIX := $(PREFIX)
 install: build/up-to-date
-	scripts/install.sh build/prefix
+	$(XTASK) install build/prefix
 
-dist:
-	scripts/dist.sh dist
+dist: export NVTXIDE_SYSROOT ?= $(CURDIR)/.deps/glibc/sysroot
+dist: xtask
+	$(if $(filter %/.deps/glibc/sysroot,$(NVTXIDE_SYSROOT)),scripts/fetch-deps.sh glibc)
+	$(XTASK) dist dist
 
 dist-aarch64:
 	scripts/dist-aarch64.sh dist

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
-import sys
 import sysconfig
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -18,10 +16,8 @@ class BuildTree(BuildHookInterface[Any]):
         if version == "editable":
             raise RuntimeError("nvtxide has no editable install: run `make` and use build/prefix")
         self.tree = TemporaryDirectory()
-        script = Path(self.root, "scripts/build-tree.sh")
-        subprocess.run([script, self.tree.name, "--no-symlinks"], check=True)
-        notices = Path(self.root, "python/notices.py")
-        subprocess.run([sys.executable, notices, self.tree.name], check=True)
+        xtask = os.environ.get("CARGO", "cargo"), "xtask", "tree", self.tree.name
+        subprocess.run([*xtask, "--no-symlinks", "--notices"], cwd=self.root, check=True)
 
         # Only `make dist` links against a C library that is old enough to promise manylinux.
         this_machine = sysconfig.get_platform().replace("-", "_")

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Builds an ordinary NVTX program against a built tree, and shows its ranges.
 # usage: demo.sh TREE
-# shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
-examples=$root/examples
+set -euo pipefail
+examples=$(dirname "$0")/../examples
+if command -v "${CC:-cc}" >/dev/null; then cc=("${CC:-cc}"); else read -ra cc <<<"${CC:-cc}"; fi
 tree=$(cd "$1" && pwd)
 out=$(dirname "$tree")/demo
 rm -rf "$out"

@@ -8,4 +8,4 @@ apt=(apt-get -qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::Source
 "${apt[@]}" update
 "${apt[@]}" download libc6/bullseye libgcc-s1/bullseye
 for package in *.deb; do dpkg --extract "$package" root; done
-rm -r lists ./*.deb ./*.bin
+rm -rf lists ./*.deb ./*.bin

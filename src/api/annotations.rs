@@ -1,7 +1,7 @@
 //! The functions that programs annotate with. Each passes its arguments, unread, to its slot.
 
 use nvtxide_abi::*;
-use nvtxide_core::attach::{self, OWN_TABLE};
+use nvtxide_core::attach::{self, OWN_TABLE, Table};
 
 macro_rules! export {
     ($($module:ident { $(
@@ -10,8 +10,8 @@ macro_rules! export {
         #[unsafe(no_mangle)]
         pub unsafe extern "C-unwind" fn $name($($arg: $type),*) $(-> $ret)? {
             #[inline(always)]
-            unsafe fn call($($arg: $type),*) $(-> $ret)? {
-                match OWN_TABLE.callback(Function::$name) {
+            unsafe fn call(table: &Table, $($arg: $type),*) $(-> $ret)? {
+                match table.callback(Function::$name) {
                     // SAFETY: a tool puts a callback of this type into this slot.
                     Some(callback) => unsafe {
                         std::mem::transmute::<usize, signature::$name>(callback)($($arg),*)
@@ -24,9 +24,9 @@ macro_rules! export {
             #[cold]
             #[inline(never)]
             unsafe extern "C-unwind" fn first_call($($arg: $type),*) $(-> $ret)? {
-                attach::resolve(Module::$module, None);
+                let table = attach::table_for_exports(Module::$module);
                 // SAFETY: the caller's arguments.
-                unsafe { call($($arg),*) }
+                unsafe { call(table, $($arg),*) }
             }
 
             let gate = OWN_TABLE.gate(Module::$module);
@@ -34,7 +34,7 @@ macro_rules! export {
                 return Unhandled::RESULT;
             }
             // SAFETY: the caller's arguments.
-            unsafe { if gate == NVTXIDE_GATE_LIVE { call($($arg),*) } else { first_call($($arg),*) } }
+            unsafe { if gate == NVTXIDE_GATE_LIVE { call(OWN_TABLE, $($arg),*) } else { first_call($($arg),*) } }
         }
     )*)* };
 }

@@ -35,11 +35,3 @@ pub struct nvtxideClient {
     pub staticCore: NvtxInitializeInjectionNvtxFunc_t,
     pub staticExtension: NvtxExtInitializeInjectionFunc_t,
 }
-
-impl nvtxideClient {
-    /// Equal for clients that would find the same tools.
-    pub fn key(&self) -> impl Eq {
-        let switches = [self.useEnvironment, self.usePreinjected];
-        (switches, self.staticCore.map(|f| f as usize), self.staticExtension.map(|f| f as usize))
-    }
-}

@@ -3,6 +3,7 @@
 mod child;
 mod data_set;
 mod grouping;
+mod injection;
 mod notes;
 mod progress;
 mod selection;

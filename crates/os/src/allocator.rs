@@ -22,18 +22,6 @@ pub fn avoiding_malloc<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// A box from the reserve, or else from `malloc`, or else none.
-pub fn reserved_box<T>(value: T) -> Option<Box<T>> {
-    const { assert!(size_of::<T>() > 0) };
-    let layout = Layout::new::<T>();
-    // SAFETY: the block fits a `T`, and the allocator below takes it back.
-    unsafe {
-        let block = reserved(layout).or_else(|| from_heap(layout))?.cast::<T>();
-        block.write(value);
-        Some(Box::from_raw(block))
-    }
-}
-
 fn reserved(layout: Layout) -> Option<*mut u8> {
     SMALL.take(layout).or_else(|| LARGE.take(layout))
 }

@@ -9,11 +9,6 @@ static int nest(char** names, int depth) {
     int (*push)(const char*) = (int (*)(const char*))dlsym(library, "nvtxRangePushA");
     int (*pop)(void) = (int (*)(void))dlsym(library, "nvtxRangePop");
 
-    static int (*first_push)(const char*);
-    if (depth == 0)
-        first_push = push;
-    if (push != first_push)
-        return fprintf(stderr, "%s is a second copy of NVTX\n", *names);
     return push("step") != depth || (names[1] && nest(names + 1, depth + 1)) || pop() != depth;
 }
 

@@ -1,21 +1,19 @@
 //! `record`.
 
-use crate::{child, summary, text};
+use crate::{child, injection, summary, text};
 use anyhow::{Context, bail};
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
 use nvtxide_reader::Filter;
 use nvtxide_setup::folder::{self, Claim};
 use nvtxide_setup::run::{self, Run};
-use nvtxide_setup::settings::{self, INJECTION_PATH, Setting, Settings, TOOLS};
+use nvtxide_setup::settings::{self, Setting, Settings};
 use std::collections::BTreeMap;
-use std::env;
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 const DEFAULT_FOLDER: &str = "nvtxide-trace";
-const PRELOAD: &str = "LD_PRELOAD";
 
 /// Run a program, and record the NVTX events of it and its children
 #[derive(clap::Args)]
@@ -39,13 +37,15 @@ pub struct Args {
 
 pub fn run(Args { output, given, command }: Args) -> anyhow::Result<ExitCode> {
     let settings = given.check()?;
-    let library = library()?;
+    let library = injection::library()?;
     let run = Run::of_command();
     let (folder, run_id) = claim(output, &run, &settings)?;
 
     let mut program = Command::new(&command[0]);
     program.args(&command[1..]).envs(&given.0);
-    set_environment(&mut program, &library, &std::path::absolute(&folder)?, run_id);
+    program.env(settings::OUTPUT, std::path::absolute(&folder)?);
+    program.env(run::VARIABLE, format!("{run_id:x}"));
+    injection::inject(&mut program, &library);
     let ending = child::run(program);
     if ending.has_run() {
         // The other ranks may still be running, and each prints its own.
@@ -58,46 +58,6 @@ pub fn run(Args { output, given, command }: Args) -> anyhow::Result<ExitCode> {
         let _ = folder::release_if_unused(&folder);
     }
     Ok(ending.imitate())
-}
-
-/// A tool that is named already stays attached, beside the recorder.
-fn set_environment(program: &mut Command, library: &Path, folder: &Path, run_id: u64) {
-    program.env(settings::OUTPUT, folder).env(run::VARIABLE, format!("{run_id:x}"));
-    program.env(INJECTION_PATH, library);
-    let tools = [INJECTION_PATH, TOOLS].into_iter().filter_map(env::var_os);
-    let tools = Vec::from_iter(tools.filter(|tool| !tool.is_empty() && tool != library));
-    if !tools.is_empty() {
-        program.env(TOOLS, tools.join(":".as_ref()));
-    }
-    if env::var_os(INJECTION_PATH).is_some_and(|tool| tool != library)
-        && env::var_os(PRELOAD).is_some()
-    {
-        keep_injected(program, library);
-    }
-}
-
-/// The other tool's preloaded library may name that tool again in each new process, as nsys's does.
-fn keep_injected(program: &mut Command, library: &Path) {
-    const NAME: &str = "libnvtxide_preload.so";
-    let folder = library.with_file_name("nvtxide");
-    let mut prepend = |variable: &str, first: &Path| {
-        let rest = env::var_os(variable).filter(|rest| !rest.is_empty());
-        let list = Vec::from_iter([first.as_os_str().to_owned()].into_iter().chain(rest));
-        program.env(variable, list.join(":".as_ref()));
-    };
-    // The loader splits LD_PRELOAD at spaces, but not its search path.
-    if folder.as_os_str().as_encoded_bytes().contains(&b' ') {
-        prepend("LD_LIBRARY_PATH", &folder);
-        prepend(PRELOAD, NAME.as_ref());
-    } else {
-        prepend(PRELOAD, &folder.join(NAME));
-    }
-    program.env("NVTXIDE_LIBRARY", library);
-}
-
-fn library() -> anyhow::Result<PathBuf> {
-    let path = env::current_exe()?.with_file_name("../lib/libnvtxide.so.1");
-    path.canonicalize().with_context(|| format!("cannot find the recorder, {}", path.display()))
 }
 
 /// All ranks of a job come to the same folder, since they pass over the same earlier traces.

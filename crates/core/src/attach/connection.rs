@@ -1,9 +1,10 @@
 //! Offering one table to one tool, module by module and once each.
+#![forbid(unsafe_code)]
 
 use super::export_tables;
 use super::once::{Attempt, Once};
 use super::table::{TABLES, Table};
-use super::tool::{Origin, Tool};
+use super::tool::{self, Origin, Tool};
 use crate::abi::*;
 use crate::os;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -40,9 +41,8 @@ impl Connection {
     }
 
     fn offer_core(&self, tool: &Tool, attempt: Attempt) -> bool {
-        // SAFETY: our export tables follow the protocol.
-        let is_accepted = may_enter(tool, attempt)
-            && unsafe { tool.attach_core(export_tables::for_table(self.table)) };
+        let is_accepted =
+            may_enter(tool, attempt) && tool.attach(export_tables::core_offer(self.table));
         if is_accepted {
             os::log(format_args!("attached {}", tool.name));
         } else if tool.core.is_some() {
@@ -66,9 +66,8 @@ impl Connection {
         self.announce_extension(tool);
         let table = self.table();
         let is_accepted = may_enter(tool, attempt)
-            && export_tables::with_module_info(self.table, module, extension, |info| {
-                // SAFETY: `info` follows the protocol.
-                unsafe { tool.attach_extension(info) }
+            && export_tables::with_extension_offer(self.table, module, extension, |offer| {
+                tool.attach(offer)
             });
         if !is_accepted {
             os::log(format_args!("{} does not take the {module:?} extension", tool.name));
@@ -87,12 +86,8 @@ impl Connection {
     fn announce_extension(&self, tool: &Tool) {
         let is_entry_known =
             self.has_offered_extension.swap(true, SeqCst) && tool.extension.is_some();
-        let initialize = self.table().callback(Function::nvtxInitialize);
-        if let Some(callback) = initialize.filter(|_| self.table == 0 && !is_entry_known) {
-            // SAFETY: a tool puts a callback of this type into this slot.
-            unsafe {
-                std::mem::transmute::<usize, signature::nvtxInitialize>(callback)(std::ptr::null());
-            }
+        if self.table == 0 && !is_entry_known {
+            tool::call_initialize(self.table());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Which tools this process should have.
+#![forbid(unsafe_code)]
 
-use super::clients;
 use super::table::MAX_TOOLS;
 use super::tool::{Origin, Tool};
 use crate::abi::nvtxideClient;
@@ -23,16 +23,14 @@ pub struct Found {
 
 enum Loaded {
     Tool(Tool),
-    /// This very library.
-    Itself,
-    /// A `libnvtxide.so` that is not this copy.
-    OtherCopy(Tool),
+    /// A copy of this library, which would only pass the calls back.
+    Nvtxide,
     Failed,
 }
 
 /// NVTX's default switches, for calls that come through no header of ours.
 pub fn default_client() -> nvtxideClient {
-    let tool = Tool::at("".into(), Origin::Linked, loader::static_tool());
+    let tool = Tool::in_program();
     nvtxideClient {
         useEnvironment: 1,
         usePreinjected: 0,
@@ -41,9 +39,19 @@ pub fn default_client() -> nvtxideClient {
     }
 }
 
+/// Whether the environment asks for tools that NVTX itself would not attach.
+pub fn wants_own_tools(client: &nvtxideClient) -> bool {
+    client.useEnvironment != 0 && (os::setting(TOOLS).is_some() || record::is_requested())
+}
+
 pub fn discover(client: &nvtxideClient) -> Found {
     let mut found = Found::default();
-    let is_path_taken = client.useEnvironment != 0 && found.add_from_environment();
+    let mut is_path_taken = false;
+    if client.useEnvironment != 0 {
+        is_path_taken = found.add_injected();
+        found.add_listed();
+        found.add_recorder();
+    }
     if !is_path_taken {
         found.add_linked(client);
     }
@@ -53,35 +61,30 @@ pub fn discover(client: &nvtxideClient) -> Found {
 impl Found {
     /// Tells whether `NVTX_INJECTION64_PATH` names something other than nvtxide. That overrides a
     /// linked tool even if it fails to load, as in NVTX.
-    fn add_from_environment(&mut self) -> bool {
-        let injected = os::setting(INJECTION_PATH).map(|path| self.load(&path));
-        let further = os::setting(TOOLS);
-        let is_path_taken = matches!(injected, Some(Loaded::Tool(_) | Loaded::Failed));
-
-        // Every copy reads the same settings. Leaving them to one gives the process one recorder
-        // and one fan-out, whose handles are good in all copies.
-        let needs_own_tools = further.is_some() || record::is_requested();
-        let earlier_copy = match injected {
-            Some(Loaded::Itself | Loaded::OtherCopy(_)) => None,
-            _ => needs_own_tools.then(clients::earlier_copy).flatten(),
-        };
-        match (earlier_copy, injected) {
-            (Some(copy), _) | (_, Some(Loaded::OtherCopy(copy))) => {
-                self.add(copy);
-                return is_path_taken;
-            }
-            (_, Some(Loaded::Tool(tool))) => self.add(Tool { origin: Origin::Injected, ..tool }),
-            _ => {}
+    fn add_injected(&mut self) -> bool {
+        let Some(path) = os::setting(INJECTION_PATH) else { return false };
+        match self.load(&path) {
+            Loaded::Tool(tool) => self.add(Tool { origin: Origin::Injected, ..tool }),
+            Loaded::Failed => {}
+            Loaded::Nvtxide => return false,
         }
+        true
+    }
 
-        let paths = further.iter().flat_map(std::env::split_paths);
-        for path in paths.filter(|path| !path.as_os_str().is_empty()) {
+    fn add_listed(&mut self) {
+        let Some(list) = os::setting(TOOLS) else { return };
+        for path in std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()) {
             match self.load(path.as_os_str()) {
                 Loaded::Tool(tool) => self.add(tool),
                 Loaded::Failed => {}
-                _ => self.notes.push(format!("skipped {}: it is nvtxide", path.display())),
+                Loaded::Nvtxide => {
+                    self.notes.push(format!("skipped {}: it is nvtxide", path.display()))
+                }
             }
         }
+    }
+
+    fn add_recorder(&mut self) {
         if record::is_requested() {
             self.add(Tool {
                 name: "the recorder".into(),
@@ -90,19 +93,21 @@ impl Found {
                 extension: Some(record::attach_extension),
             });
         }
-        is_path_taken
     }
 
     fn add_linked(&mut self, client: &nvtxideClient) {
-        let mut entries = [None; 2];
-        if client.usePreinjected != 0 {
-            entries = PREINJECTED_ENTRIES.map(|name| Library::program()?.symbol(name));
+        let mut tool = Tool {
+            name: "the static tool".into(),
+            origin: Origin::Linked,
+            core: client.staticCore,
+            extension: client.staticExtension,
+        };
+        if let Some(preinjected) = preinjected_tool(client) {
+            tool.name = preinjected.name;
+            tool.core = preinjected.core.or(tool.core);
+            tool.extension = preinjected.extension.or(tool.extension);
         }
-        let name = if entries == [None; 2] { "the static tool" } else { "the pre-injected tool" };
-        let mut tool = Tool::at(name.into(), Origin::Linked, entries);
-        tool.core = tool.core.or(client.staticCore);
-        tool.extension = tool.extension.or(client.staticExtension);
-        if tool.entries() != [None; 2] {
+        if tool.has_entries() {
             tool.entries().into_iter().flatten().for_each(loader::pin);
             self.add(tool);
         }
@@ -127,7 +132,7 @@ impl Found {
         let name = Path::new(path).display().to_string();
         let reason = match Library::open(path) {
             Err(reason) => reason,
-            Ok(library) => match classify(library, name.clone()) {
+            Ok(library) => match classify(&library, name.clone()) {
                 Loaded::Failed => "it has no InitializeInjectionNvtx2".into(),
                 loaded => return loaded,
             },
@@ -137,20 +142,25 @@ impl Found {
     }
 }
 
-fn classify(library: Library, name: String) -> Loaded {
-    // Lookups also search what the library depends on, and a tool may depend on nvtxide.
-    let nvtxide = library.symbol(c"nvtxide_shared_library");
-    let is_in_nvtxide = |address| nvtxide.is_some_and(|n| loader::in_same_object(n, address));
-    let entries = ENTRIES.map(|name| library.symbol(name));
-    let own_entries = entries.map(|entry| entry.filter(|address| !is_in_nvtxide(*address)));
-
-    if own_entries != [None; 2] {
-        Loaded::Tool(Tool::at(name.into(), Origin::Loaded, own_entries))
-    } else if entries == [None; 2] {
-        Loaded::Failed
-    } else if is_in_nvtxide(discover as *const () as usize) {
-        Loaded::Itself
-    } else {
-        Loaded::OtherCopy(Tool::at(name.into(), Origin::Loaded, entries))
+fn preinjected_tool(client: &nvtxideClient) -> Option<Tool> {
+    if client.usePreinjected == 0 {
+        return None;
     }
+    let name = "the pre-injected tool".into();
+    Some(Tool::in_library(name, &Library::program()?, PREINJECTED_ENTRIES))
+        .filter(Tool::has_entries)
+}
+
+fn classify(library: &Library, name: String) -> Loaded {
+    let mut tool = Tool::in_library(name.into(), library, ENTRIES);
+    if !tool.has_entries() {
+        return Loaded::Failed;
+    }
+    // Lookups also search what the library depends on, and a tool may depend on nvtxide.
+    if let Some(nvtxide) = library.symbol(c"nvtxide_shared_library") {
+        tool.core = tool.core.filter(|entry| !loader::in_same_object(nvtxide, *entry as usize));
+        tool.extension =
+            tool.extension.filter(|entry| !loader::in_same_object(nvtxide, *entry as usize));
+    }
+    if tool.has_entries() { Loaded::Tool(tool) } else { Loaded::Nvtxide }
 }

@@ -1,6 +1,7 @@
 //! What a tool is handed: the export tables for the core, and the module info of an extension.
 
 use super::table::{MAX_TOOLS, TABLES};
+use super::tool::Offer;
 use crate::abi::*;
 use std::ptr::{from_ref, null, null_mut};
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
@@ -13,14 +14,15 @@ static FUNCTION_TABLES: [[[AtomicPtr<usize>; POINTERS]; Module::CORE.len()]; TAB
     [const { [const { [const { AtomicPtr::new(null_mut()) }; POINTERS] }; Module::CORE.len()] };
         TABLES.len()];
 
-/// The function to hand to the tool that attaches to `TABLES[table]`.
-pub fn for_table(table: usize) -> NvtxGetExportTableFunc_t {
+/// The core slots of `TABLES[table]`.
+pub fn core_offer(table: usize) -> Offer {
     macro_rules! getters {
         ($($table:literal)*) => { [$(get_export_table::<$table>),*] };
     }
     const GETTERS: [extern "C" fn(u32) -> *const c_void; 1 + MAX_TOOLS] =
         getters!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
-    Some(GETTERS[table])
+    // SAFETY: the functions below follow the protocol.
+    unsafe { Offer::core(Some(GETTERS[table])) }
 }
 
 pub extern "C" fn get_export_table<const TABLE: usize>(id: u32) -> *const c_void {
@@ -59,8 +61,12 @@ unsafe extern "C" fn get_function_table<const TABLE: usize>(
     let Some((table, size)) = function_table(TABLE, module) else { return 0 };
     // SAFETY: each output is NULL or writable.
     unsafe {
-        out_table.as_mut().into_iter().for_each(|out| *out = table);
-        out_size.as_mut().into_iter().for_each(|out| *out = size);
+        if let Some(out) = out_table.as_mut() {
+            *out = table;
+        }
+        if let Some(out) = out_size.as_mut() {
+            *out = size;
+        }
     }
     1
 }
@@ -75,19 +81,19 @@ fn function_table(table: usize, module: u32) -> Option<(NvtxFunctionTable, c_uin
     Some((pointers.as_ptr().cast_mut().cast(), module.size() as c_uint))
 }
 
-/// Calls `offer` with the description of an extension's slots in `TABLES[table]`.
-pub fn with_module_info<T>(
+/// Calls `attach` with an extension's slots in `TABLES[table]`.
+pub fn with_extension_offer(
     table: usize,
     module: Module,
     extension: Extension,
-    offer: impl FnOnce(*mut nvtxExtModuleInfo_t) -> T,
-) -> T {
+    attach: impl FnOnce(Offer) -> bool,
+) -> bool {
     let mut segment = nvtxExtModuleSegment_t {
         segmentId: extension.segment_id,
         slotCount: NVTXIDE_SLOTS,
         functionSlots: TABLES[table].slots(module).as_ptr().cast_mut().cast(),
     };
-    offer(&mut nvtxExtModuleInfo_t {
+    let mut info = nvtxExtModuleInfo_t {
         nvtxVer: NVTX_VERSION,
         structSize: size_of::<nvtxExtModuleInfo_t>() as u16,
         moduleId: extension.module_id,
@@ -96,5 +102,7 @@ pub fn with_module_info<T>(
         segments: &mut segment,
         getExportFunction: None,
         extInfo: if module == Module::Payload { ENTRY_TYPES.as_ptr().cast() } else { null() },
-    })
+    };
+    // SAFETY: `info` describes static slots, and `attach` does not keep the offer.
+    attach(unsafe { Offer::extension(&mut info) })
 }

@@ -11,6 +11,9 @@ pub const MAX_TOOLS: usize = 16;
 /// The library's own table, then one for each tool of the fan-out.
 pub static TABLES: [Table; 1 + MAX_TOOLS] = [const { Table::new() }; 1 + MAX_TOOLS];
 
+/// The slots behind the exported functions and the headers.
+pub static OWN_TABLE: &Table = &TABLES[0];
+
 /// An `nvtxideTable` that threads share.
 #[repr(C)]
 pub struct Table {

@@ -11,7 +11,7 @@ macro_rules! mark_this_copy {
         std::arch::global_asm!(
             ".pushsection .note.nvtxide, \"a\", %note",
             ".balign 4",
-            ".4byte 8, 4, 1",
+            ".4byte 8, 4, 2",
             ".asciz \"nvtxide\"",
             ".4byte {landmark} - .",
             ".popsection",
@@ -22,12 +22,23 @@ macro_rules! mark_this_copy {
 pub use mark_this_copy;
 
 /// The note up to its offset: name size, offset size, type and name.
-const NOTE: [u32; 5] = [8, 4, 1, u32::from_ne_bytes(*b"nvtx"), u32::from_ne_bytes(*b"ide\0")];
+const NOTE: [u32; 5] = [8, 4, 2, u32::from_ne_bytes(*b"nvtx"), u32::from_ne_bytes(*b"ide\0")];
 
-/// The landmark of the copy that was loaded first. It stays loaded, so every copy gets this answer.
-pub fn first() -> Option<usize> {
+loader::weak_references!(nvtxide_archive = "nvtxideArchive");
+
+/// Whether this copy came from `libnvtxide.a`, which alone defines the symbol.
+pub fn is_from_archive() -> bool {
+    unsafe extern "C" {
+        safe static nvtxide_archive: usize;
+    }
+    nvtxide_archive != 0
+}
+
+/// The landmark of the copy that was loaded first, unless that is `own`. It stays loaded, so every
+/// copy gets this answer.
+pub fn first_unless(own: usize) -> Option<usize> {
     loop {
-        let landmark = search()?;
+        let landmark = search().filter(|first| *first != own)?;
         loader::pin(landmark);
         if search() == Some(landmark) {
             return Some(landmark);

@@ -106,3 +106,15 @@ pub fn static_tool() -> [Option<usize>; 2] {
     // SAFETY: the loader has set each word to NULL or to the address of a pointer variable.
     unsafe { nvtxide_static_tool.map(|variable| variable.as_ref().copied().filter(|v| *v != 0)) }
 }
+
+weak_references!(nvtxide_loader_state = "_r_debug");
+
+/// Whether a fully static program has loaded this shared library. glibc then loads its loader as a
+/// mere dependency, which never starts, and so never sets the version in its `_r_debug`.
+pub fn is_loaded_by_static_program() -> bool {
+    unsafe extern "C" {
+        static nvtxide_loader_state: *const c_int;
+    }
+    // SAFETY: the loader has set the word to NULL or to that struct, which begins with the version.
+    !super::copies::is_from_archive() && unsafe { nvtxide_loader_state.as_ref() } == Some(&0)
+}

@@ -39,7 +39,7 @@ static CONNECTIONS: [Connection; MAX_TOOLS] = {
 type PerTool = [u64; MAX_TOOLS];
 
 fn tools() -> &'static [Tool] {
-    super::published().map_or(&[], |attachment| &attachment.tools)
+    super::tool_list::get()
 }
 
 /// Whether any tool takes the module, or may yet: a tool that is initialising can itself be the

@@ -25,12 +25,15 @@ fn exports_are_nvidias_and_our_prefixed_names() {
 
     let entries = ["InitializeInjectionNvtx2", "InitializeInjectionNvtxExtension"];
     for (file, table, others) in [
-        ("libnvtxide.so", "--dynamic", &entries[..]),
+        ("libnvtxide.so", "--dynamic", &[][..]),
         ("libnvtxide.a", "--extern-only", &[]),
         ("libnvToolsExt.so", "--dynamic", &["libnvToolsExt.so.1"]),
         ("libnvtx3interop.so", "--dynamic", &["libnvtx3interop.so.1"]),
     ] {
         let mut ours = defined_symbols(&prefix("lib").join(file), table);
+        for entry in entries {
+            assert_eq!(ours.remove(entry), table == "--dynamic", "{file}: {entry}");
+        }
         ours.retain(|name| !name.starts_with("nvtxide") && !others.contains(&name.as_str()));
         assert_eq!(ours, theirs, "{file}");
     }

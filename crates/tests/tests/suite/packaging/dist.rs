@@ -98,7 +98,7 @@ fn assert_python_package_works(workspace: &Workspace) {
         cc -shared -o reader -L"$0" -Wl,--no-as-needed -lnvtxide_trace"#;
     workspace.shell(script).arg(&libraries).quietly();
     assert_eq!(needed_by(&workspace.path("reader"))[0], "libnvtxide_trace.so.1");
-    assert_works(workspace.path("linked"), Some("libnvtxide.so"));
+    assert_works(workspace.path("linked"), Some("libnvtxide.so.1"));
     let names = ["libnvToolsExt", "libnvtx3interop", "libnvtxide"];
     let mut paths =
         [".so", ".so.1"].map(|end| names.map(|name| libraries.join(name.to_owned() + end)));
@@ -176,12 +176,15 @@ fn the_source_tarball_builds_offline_and_only_the_library() {
     let source_before = list_source();
 
     let settings = [setting("NVTX_SOURCE", workspace.path(NAME))];
-    workspace.configure("add-subdirectory", &settings).succeed();
-    let built = workspace.build_folder("add-subdirectory");
     fs::create_dir(workspace.path("no crates")).unwrap();
-    let mut build = workspace.command("cmake");
-    build.arg("--build").arg(&built).env("CARGO_HOME", workspace.path("no crates"));
-    let log = build.env("CARGO_NET_OFFLINE", "true").env("CARGO_TERM_COLOR", "never").succeed();
+    let mut configure = workspace.configure("add-subdirectory", &settings);
+    configure
+        .env("CARGO_HOME", workspace.path("no crates"))
+        .env("CARGO_NET_OFFLINE", "true")
+        .succeed();
+    let built = workspace.build_folder("add-subdirectory");
+    workspace.command("cmake").arg("--build").arg(&built).succeed();
+    let log = fs::read_to_string(built.join("nvtx/nvtxide-build.log")).unwrap();
 
     // The command's crates are there too, for `make install`.
     let mut fetch = workspace.command("cargo");
@@ -190,11 +193,10 @@ fn the_source_tarball_builds_offline_and_only_the_library() {
 
     super::vendored::assert_every_target_works(&built);
     assert!(list_source() == source_before, "the build wrote into the source");
-    let lines = log.stderr.lines().filter_map(|line| line.trim().strip_prefix("Compiling "));
+    let lines = log.lines().filter_map(|line| line.trim().strip_prefix("Compiling "));
     let mut crates: Vec<_> = lines.map(|line| line.split(' ').next().unwrap()).collect();
     crates.sort_unstable();
     // Users compile these inside their own builds, so think twice before adding one.
-    let light =
-        ["bytemuck", "cfg-if", "libc", "libloading", "nvtxide", "nvtxide-format", "xxhash-rust"];
-    assert_eq!(crates, light);
+    crates.retain(|name| !name.starts_with("nvtxide"));
+    assert_eq!(crates, ["bytemuck", "cfg-if", "libc", "libloading", "once_cell", "xxhash-rust"]);
 }

@@ -103,21 +103,34 @@ fn the_imported_targets_need_no_rust() {
     assert_works(workspace.build("imported-targets", &[source]).join("app"), None);
 }
 
-#[test]
-fn a_missing_or_old_cargo_is_named_when_configuring() {
-    let workspace = Workspace::without_rust(Cmake::Oldest);
-    let complaint = |more| {
-        let source = setting("NVTX_SOURCE", nvtxide_tests::repo(""));
-        let ran = workspace.configure("add-subdirectory", &[source, more]).finish();
-        assert!(!ran.status.success());
-        ran.stderr.split_whitespace().collect::<Vec<_>>().join(" ")
-    };
-    let missing = complaint(setting("CMAKE_FIND_USE_CMAKE_SYSTEM_PATH", "OFF"));
-    assert!(missing.contains("cargo was not found. Building nvtxide needs Rust 1."), "{missing}");
+/// What CMake says when it configures the project `vendors`, on one line.
+fn configure_vendors(workspace: &Workspace, more: &[OsString]) -> (bool, String) {
+    let source = setting("NVTX_SOURCE", nvtxide_tests::repo(""));
+    let ran = workspace.configure("vendors", &[&[source], more].concat()).finish();
+    let words = ran.stdout.split_whitespace().chain(ran.stderr.split_whitespace());
+    (ran.status.success(), Vec::from_iter(words).join(" "))
+}
 
-    let old_cargo = workspace.path("old-cargo");
-    fs::write(&old_cargo, "#!/bin/sh\necho cargo 1.9.0\n").unwrap();
-    fs::set_permissions(&old_cargo, fs::Permissions::from_mode(0o755)).unwrap();
-    let old = complaint(setting("NVTXIDE_CARGO", old_cargo));
-    assert!(old.contains("or newer, but") && old.contains("old-cargo is 1.9.0"), "{old}");
+#[test]
+fn without_a_fit_cargo_the_headers_serve_alone_unless_the_library_is_demanded() {
+    let workspace = Workspace::without_rust(Cmake::Oldest);
+    let fake_cargo = |name, script| {
+        let path = workspace.path(name);
+        fs::write(&path, format!("#!/bin/sh\n{script}\n")).unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+        setting("NVTXIDE_CARGO", path)
+    };
+    for (cargo, reason) in [
+        (setting("CMAKE_FIND_USE_CMAKE_SYSTEM_PATH", "OFF"), "cargo was not found"),
+        (fake_cargo("old", "echo cargo 1.9.0"), "old is 1.9.0, and the library needs Rust 1."),
+        (fake_cargo("offline", "echo cargo 1.99.0; test $1 = --version"), "did not build"),
+    ] {
+        let demand = setting("NVTXIDE_USE_LIBRARY", "ON");
+        let (is_configured, said) = configure_vendors(&workspace, &[cargo, demand]);
+        assert!(!is_configured && said.contains(reason), "{said}");
+        let (is_configured, said) =
+            configure_vendors(&workspace, &[setting("NVTXIDE_USE_LIBRARY", "AUTO")]);
+        assert!(is_configured && said.contains(reason), "{said}");
+        assert_eq!(said.matches("nvtxide: using the headers alone").count(), 1, "{said}");
+    }
 }

@@ -1,5 +1,4 @@
-# Serves a request for this version, or for an older one of the same major version.
-set(PACKAGE_VERSION "@VERSION@")
+# Serves a request for PACKAGE_VERSION, or for an older one of the same major version.
 string(REGEX MATCH "^[0-9]+" major "${PACKAGE_VERSION}")
 
 set(PACKAGE_VERSION_COMPATIBLE TRUE)

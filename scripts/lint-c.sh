@@ -4,5 +4,4 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 clang-tidy --quiet examples/*.c -- -Ic/include
-clang-tidy --quiet examples/nested_ranges.c -- -Ic/include -DNVTXIDE_HEADER_ONLY
 clang-tidy --quiet c/include/nvtx3/nvtx3.hpp c/include/nvtxide/* -- -xc++ -std=c++17 -Ic/include

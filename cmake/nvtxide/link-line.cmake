@@ -1,5 +1,16 @@
-# Sets `result` to what links the archive. The headers refer to it only weakly, for which not every
-# linker takes a member from an archive.
-function(nvtxide_archive_link_line archive result)
-  set(${result} -Wl,--undefined=nvtxideResolve "${archive}" -lpthread -ldl PARENT_SCOPE)
+# The headers refer to the library only weakly, so the linker has to be told that it is wanted. Each
+# function sets `result` to a list for target_link_libraries.
+
+function(nvtxide_archive_link_line file result)
+  set(${result} -Wl,--undefined=nvtxideResolve "${file}" -lpthread -ldl PARENT_SCOPE)
+endfunction()
+
+# One item, since CMake may reorder and merge several. --undefined would not do: GNU ld drops the
+# library under --as-needed all the same, and then misses the symbol.
+function(nvtxide_shared_link_line file result)
+  if(file MATCHES ",")
+    set(${result} -ldl PARENT_SCOPE)
+  else()
+    set(${result} "-Wl,--push-state,--no-as-needed,\"${file}\",--pop-state" -ldl PARENT_SCOPE)
+  endif()
 endfunction()

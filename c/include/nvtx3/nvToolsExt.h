@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* NVTX's core: marks, ranges, domains and names. A call does nothing until a tool attaches.
@@ -233,154 +237,154 @@ typedef struct nvtxResourceHandle *nvtxResourceHandle_t;
 /**
  * Notes an instant, with attributes.
  */
-NVTX_DECLSPEC void nvtxMarkEx(const nvtxEventAttributes_t *eventAttrib);
+NVTX_DECLSPEC void NVTX_API nvtxMarkEx(const nvtxEventAttributes_t *eventAttrib);
 
 /**
  * Notes an instant.
  */
-NVTX_DECLSPEC void nvtxMarkA(const char *message);
+NVTX_DECLSPEC void NVTX_API nvtxMarkA(const char *message);
 
 /**
  * `nvtxMarkA` for a wide string.
  */
-NVTX_DECLSPEC void nvtxMarkW(const wchar_t *message);
+NVTX_DECLSPEC void NVTX_API nvtxMarkW(const wchar_t *message);
 
 /**
  * `nvtxRangeStartA` with attributes.
  */
-NVTX_DECLSPEC nvtxRangeId_t nvtxRangeStartEx(const nvtxEventAttributes_t *eventAttrib);
+NVTX_DECLSPEC nvtxRangeId_t NVTX_API nvtxRangeStartEx(const nvtxEventAttributes_t *eventAttrib);
 
 /**
  * Opens a range that may overlap others and end on any thread.
  * Returns the id to end it with.
  */
-NVTX_DECLSPEC nvtxRangeId_t nvtxRangeStartA(const char *message);
+NVTX_DECLSPEC nvtxRangeId_t NVTX_API nvtxRangeStartA(const char *message);
 
 /**
  * `nvtxRangeStartA` for a wide string.
  */
-NVTX_DECLSPEC nvtxRangeId_t nvtxRangeStartW(const wchar_t *message);
+NVTX_DECLSPEC nvtxRangeId_t NVTX_API nvtxRangeStartW(const wchar_t *message);
 
 /**
  * Closes a range that was started.
  */
-NVTX_DECLSPEC void nvtxRangeEnd(nvtxRangeId_t id);
+NVTX_DECLSPEC void NVTX_API nvtxRangeEnd(nvtxRangeId_t id);
 
 /**
  * `nvtxRangePushA` with attributes.
  */
-NVTX_DECLSPEC int nvtxRangePushEx(const nvtxEventAttributes_t *eventAttrib);
+NVTX_DECLSPEC int NVTX_API nvtxRangePushEx(const nvtxEventAttributes_t *eventAttrib);
 
 /**
  * Opens a range nested in the thread's current one.
  * Returns its depth from 0, or a negative number if no tool counts.
  */
-NVTX_DECLSPEC int nvtxRangePushA(const char *message);
+NVTX_DECLSPEC int NVTX_API nvtxRangePushA(const char *message);
 
 /**
  * `nvtxRangePushA` for a wide string.
  */
-NVTX_DECLSPEC int nvtxRangePushW(const wchar_t *message);
+NVTX_DECLSPEC int NVTX_API nvtxRangePushW(const wchar_t *message);
 
 /**
  * Closes the thread's innermost range. Returns its depth, or a negative number.
  */
-NVTX_DECLSPEC int nvtxRangePop(void);
+NVTX_DECLSPEC int NVTX_API nvtxRangePop(void);
 
 /**
  * Names a category of the default domain.
  */
-NVTX_DECLSPEC void nvtxNameCategoryA(uint32_t category, const char *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCategoryA(uint32_t category, const char *name);
 
 /**
  * `nvtxNameCategoryA` for a wide string.
  */
-NVTX_DECLSPEC void nvtxNameCategoryW(uint32_t category, const wchar_t *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCategoryW(uint32_t category, const wchar_t *name);
 
 /**
  * Names the thread with this kernel id.
  */
-NVTX_DECLSPEC void nvtxNameOsThreadA(uint32_t threadId, const char *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameOsThreadA(uint32_t threadId, const char *name);
 
 /**
  * `nvtxNameOsThreadA` for a wide string.
  */
-NVTX_DECLSPEC void nvtxNameOsThreadW(uint32_t threadId, const wchar_t *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameOsThreadW(uint32_t threadId, const wchar_t *name);
 
 /**
  * `nvtxMarkEx` in a domain.
  */
-NVTX_DECLSPEC void nvtxDomainMarkEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
+NVTX_DECLSPEC void NVTX_API nvtxDomainMarkEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
 
 /**
  * `nvtxRangeStartEx` in a domain.
  */
-NVTX_DECLSPEC nvtxRangeId_t nvtxDomainRangeStartEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
+NVTX_DECLSPEC nvtxRangeId_t NVTX_API nvtxDomainRangeStartEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
 
 /**
  * `nvtxRangeEnd` in a domain.
  */
-NVTX_DECLSPEC void nvtxDomainRangeEnd(nvtxDomainHandle_t domain, nvtxRangeId_t id);
+NVTX_DECLSPEC void NVTX_API nvtxDomainRangeEnd(nvtxDomainHandle_t domain, nvtxRangeId_t id);
 
 /**
  * `nvtxRangePushEx` in a domain. Each domain nests on its own.
  */
-NVTX_DECLSPEC int nvtxDomainRangePushEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
+NVTX_DECLSPEC int NVTX_API nvtxDomainRangePushEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
 
 /**
  * `nvtxRangePop` in a domain.
  */
-NVTX_DECLSPEC int nvtxDomainRangePop(nvtxDomainHandle_t domain);
+NVTX_DECLSPEC int NVTX_API nvtxDomainRangePop(nvtxDomainHandle_t domain);
 
 /**
  * Names an object of the program.
  */
-NVTX_DECLSPEC nvtxResourceHandle_t nvtxDomainResourceCreate(nvtxDomainHandle_t domain, nvtxResourceAttributes_t *attribs);
+NVTX_DECLSPEC nvtxResourceHandle_t NVTX_API nvtxDomainResourceCreate(nvtxDomainHandle_t domain, nvtxResourceAttributes_t *attribs);
 
 /**
  * Takes that name back.
  */
-NVTX_DECLSPEC void nvtxDomainResourceDestroy(nvtxResourceHandle_t resource);
+NVTX_DECLSPEC void NVTX_API nvtxDomainResourceDestroy(nvtxResourceHandle_t resource);
 
 /**
  * Names a category of a domain.
  */
-NVTX_DECLSPEC void nvtxDomainNameCategoryA(nvtxDomainHandle_t domain, uint32_t category, const char *name);
+NVTX_DECLSPEC void NVTX_API nvtxDomainNameCategoryA(nvtxDomainHandle_t domain, uint32_t category, const char *name);
 
 /**
  * `nvtxDomainNameCategoryA` for a wide string.
  */
-NVTX_DECLSPEC void nvtxDomainNameCategoryW(nvtxDomainHandle_t domain, uint32_t category, const wchar_t *name);
+NVTX_DECLSPEC void NVTX_API nvtxDomainNameCategoryW(nvtxDomainHandle_t domain, uint32_t category, const wchar_t *name);
 
 /**
  * Hands a string to the tool once, so that events can use the handle instead.
  */
-NVTX_DECLSPEC nvtxStringHandle_t nvtxDomainRegisterStringA(nvtxDomainHandle_t domain, const char *string);
+NVTX_DECLSPEC nvtxStringHandle_t NVTX_API nvtxDomainRegisterStringA(nvtxDomainHandle_t domain, const char *string);
 
 /**
  * `nvtxDomainRegisterStringA` for a wide string.
  */
-NVTX_DECLSPEC nvtxStringHandle_t nvtxDomainRegisterStringW(nvtxDomainHandle_t domain, const wchar_t *string);
+NVTX_DECLSPEC nvtxStringHandle_t NVTX_API nvtxDomainRegisterStringW(nvtxDomainHandle_t domain, const wchar_t *string);
 
 /**
  * Makes a domain, which keeps a library's annotations apart from the rest.
  */
-NVTX_DECLSPEC nvtxDomainHandle_t nvtxDomainCreateA(const char *name);
+NVTX_DECLSPEC nvtxDomainHandle_t NVTX_API nvtxDomainCreateA(const char *name);
 
 /**
  * `nvtxDomainCreateA` for a wide string.
  */
-NVTX_DECLSPEC nvtxDomainHandle_t nvtxDomainCreateW(const wchar_t *name);
+NVTX_DECLSPEC nvtxDomainHandle_t NVTX_API nvtxDomainCreateW(const wchar_t *name);
 
 /**
  * Ends the use of a domain.
  */
-NVTX_DECLSPEC void nvtxDomainDestroy(nvtxDomainHandle_t domain);
+NVTX_DECLSPEC void NVTX_API nvtxDomainDestroy(nvtxDomainHandle_t domain);
 
 /**
  * Attaches the tool now, which else happens in the first call. Pass NULL.
  */
-NVTX_DECLSPEC void nvtxInitialize(const void *reserved);
+NVTX_DECLSPEC void NVTX_API nvtxInitialize(const void *reserved);
 
 #ifdef UNICODE
 #define nvtxMark nvtxMarkW
@@ -415,166 +419,166 @@ NVTX_DECLSPEC void nvtxInitialize(const void *reserved);
 extern "C" {
 #endif
 
-NVTX_DECLSPEC void nvtxMarkEx(const nvtxEventAttributes_t *eventAttrib) {
+NVTX_DECLSPEC void NVTX_API nvtxMarkEx(const nvtxEventAttributes_t *eventAttrib) {
     (void)eventAttrib;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE, 1, nvtxMarkEx_impl_fntype, (eventAttrib))
 }
 
-NVTX_DECLSPEC void nvtxMarkA(const char *message) {
+NVTX_DECLSPEC void NVTX_API nvtxMarkA(const char *message) {
     (void)message;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE, 2, nvtxMarkA_impl_fntype, (message))
 }
 
-NVTX_DECLSPEC void nvtxMarkW(const wchar_t *message) {
+NVTX_DECLSPEC void NVTX_API nvtxMarkW(const wchar_t *message) {
     (void)message;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE, 3, nvtxMarkW_impl_fntype, (message))
 }
 
-NVTX_DECLSPEC nvtxRangeId_t nvtxRangeStartEx(const nvtxEventAttributes_t *eventAttrib) {
+NVTX_DECLSPEC nvtxRangeId_t NVTX_API nvtxRangeStartEx(const nvtxEventAttributes_t *eventAttrib) {
     (void)eventAttrib;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE, 4, nvtxRangeStartEx_impl_fntype, (eventAttrib), 0)
 }
 
-NVTX_DECLSPEC nvtxRangeId_t nvtxRangeStartA(const char *message) {
+NVTX_DECLSPEC nvtxRangeId_t NVTX_API nvtxRangeStartA(const char *message) {
     (void)message;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE, 5, nvtxRangeStartA_impl_fntype, (message), 0)
 }
 
-NVTX_DECLSPEC nvtxRangeId_t nvtxRangeStartW(const wchar_t *message) {
+NVTX_DECLSPEC nvtxRangeId_t NVTX_API nvtxRangeStartW(const wchar_t *message) {
     (void)message;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE, 6, nvtxRangeStartW_impl_fntype, (message), 0)
 }
 
-NVTX_DECLSPEC void nvtxRangeEnd(nvtxRangeId_t id) {
+NVTX_DECLSPEC void NVTX_API nvtxRangeEnd(nvtxRangeId_t id) {
     (void)id;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE, 7, nvtxRangeEnd_impl_fntype, (id))
 }
 
-NVTX_DECLSPEC int nvtxRangePushEx(const nvtxEventAttributes_t *eventAttrib) {
+NVTX_DECLSPEC int NVTX_API nvtxRangePushEx(const nvtxEventAttributes_t *eventAttrib) {
     (void)eventAttrib;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE, 8, nvtxRangePushEx_impl_fntype, (eventAttrib), NVTX_NO_PUSH_POP_TRACKING)
 }
 
-NVTX_DECLSPEC int nvtxRangePushA(const char *message) {
+NVTX_DECLSPEC int NVTX_API nvtxRangePushA(const char *message) {
     (void)message;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE, 9, nvtxRangePushA_impl_fntype, (message), NVTX_NO_PUSH_POP_TRACKING)
 }
 
-NVTX_DECLSPEC int nvtxRangePushW(const wchar_t *message) {
+NVTX_DECLSPEC int NVTX_API nvtxRangePushW(const wchar_t *message) {
     (void)message;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE, 10, nvtxRangePushW_impl_fntype, (message), NVTX_NO_PUSH_POP_TRACKING)
 }
 
-NVTX_DECLSPEC int nvtxRangePop(void) {
+NVTX_DECLSPEC int NVTX_API nvtxRangePop(void) {
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE, 11, nvtxRangePop_impl_fntype, (), NVTX_NO_PUSH_POP_TRACKING)
 }
 
-NVTX_DECLSPEC void nvtxNameCategoryA(uint32_t category, const char *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCategoryA(uint32_t category, const char *name) {
     (void)category;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE, 12, nvtxNameCategoryA_impl_fntype, (category, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCategoryW(uint32_t category, const wchar_t *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCategoryW(uint32_t category, const wchar_t *name) {
     (void)category;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE, 13, nvtxNameCategoryW_impl_fntype, (category, name))
 }
 
-NVTX_DECLSPEC void nvtxNameOsThreadA(uint32_t threadId, const char *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameOsThreadA(uint32_t threadId, const char *name) {
     (void)threadId;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE, 14, nvtxNameOsThreadA_impl_fntype, (threadId, name))
 }
 
-NVTX_DECLSPEC void nvtxNameOsThreadW(uint32_t threadId, const wchar_t *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameOsThreadW(uint32_t threadId, const wchar_t *name) {
     (void)threadId;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE, 15, nvtxNameOsThreadW_impl_fntype, (threadId, name))
 }
 
-NVTX_DECLSPEC void nvtxDomainMarkEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib) {
+NVTX_DECLSPEC void NVTX_API nvtxDomainMarkEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib) {
     (void)domain;
     (void)eventAttrib;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE2, 1, nvtxDomainMarkEx_impl_fntype, (domain, eventAttrib))
 }
 
-NVTX_DECLSPEC nvtxRangeId_t nvtxDomainRangeStartEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib) {
+NVTX_DECLSPEC nvtxRangeId_t NVTX_API nvtxDomainRangeStartEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib) {
     (void)domain;
     (void)eventAttrib;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE2, 2, nvtxDomainRangeStartEx_impl_fntype, (domain, eventAttrib), 0)
 }
 
-NVTX_DECLSPEC void nvtxDomainRangeEnd(nvtxDomainHandle_t domain, nvtxRangeId_t id) {
+NVTX_DECLSPEC void NVTX_API nvtxDomainRangeEnd(nvtxDomainHandle_t domain, nvtxRangeId_t id) {
     (void)domain;
     (void)id;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE2, 3, nvtxDomainRangeEnd_impl_fntype, (domain, id))
 }
 
-NVTX_DECLSPEC int nvtxDomainRangePushEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib) {
+NVTX_DECLSPEC int NVTX_API nvtxDomainRangePushEx(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib) {
     (void)domain;
     (void)eventAttrib;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE2, 4, nvtxDomainRangePushEx_impl_fntype, (domain, eventAttrib), NVTX_NO_PUSH_POP_TRACKING)
 }
 
-NVTX_DECLSPEC int nvtxDomainRangePop(nvtxDomainHandle_t domain) {
+NVTX_DECLSPEC int NVTX_API nvtxDomainRangePop(nvtxDomainHandle_t domain) {
     (void)domain;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE2, 5, nvtxDomainRangePop_impl_fntype, (domain), NVTX_NO_PUSH_POP_TRACKING)
 }
 
-NVTX_DECLSPEC nvtxResourceHandle_t nvtxDomainResourceCreate(nvtxDomainHandle_t domain, nvtxResourceAttributes_t *attribs) {
+NVTX_DECLSPEC nvtxResourceHandle_t NVTX_API nvtxDomainResourceCreate(nvtxDomainHandle_t domain, nvtxResourceAttributes_t *attribs) {
     (void)domain;
     (void)attribs;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE2, 6, nvtxDomainResourceCreate_impl_fntype, (domain, attribs), NVTX_NULLPTR)
 }
 
-NVTX_DECLSPEC void nvtxDomainResourceDestroy(nvtxResourceHandle_t resource) {
+NVTX_DECLSPEC void NVTX_API nvtxDomainResourceDestroy(nvtxResourceHandle_t resource) {
     (void)resource;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE2, 7, nvtxDomainResourceDestroy_impl_fntype, (resource))
 }
 
-NVTX_DECLSPEC void nvtxDomainNameCategoryA(nvtxDomainHandle_t domain, uint32_t category, const char *name) {
+NVTX_DECLSPEC void NVTX_API nvtxDomainNameCategoryA(nvtxDomainHandle_t domain, uint32_t category, const char *name) {
     (void)domain;
     (void)category;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE2, 8, nvtxDomainNameCategoryA_impl_fntype, (domain, category, name))
 }
 
-NVTX_DECLSPEC void nvtxDomainNameCategoryW(nvtxDomainHandle_t domain, uint32_t category, const wchar_t *name) {
+NVTX_DECLSPEC void NVTX_API nvtxDomainNameCategoryW(nvtxDomainHandle_t domain, uint32_t category, const wchar_t *name) {
     (void)domain;
     (void)category;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE2, 9, nvtxDomainNameCategoryW_impl_fntype, (domain, category, name))
 }
 
-NVTX_DECLSPEC nvtxStringHandle_t nvtxDomainRegisterStringA(nvtxDomainHandle_t domain, const char *string) {
+NVTX_DECLSPEC nvtxStringHandle_t NVTX_API nvtxDomainRegisterStringA(nvtxDomainHandle_t domain, const char *string) {
     (void)domain;
     (void)string;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE2, 10, nvtxDomainRegisterStringA_impl_fntype, (domain, string), NVTX_NULLPTR)
 }
 
-NVTX_DECLSPEC nvtxStringHandle_t nvtxDomainRegisterStringW(nvtxDomainHandle_t domain, const wchar_t *string) {
+NVTX_DECLSPEC nvtxStringHandle_t NVTX_API nvtxDomainRegisterStringW(nvtxDomainHandle_t domain, const wchar_t *string) {
     (void)domain;
     (void)string;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE2, 11, nvtxDomainRegisterStringW_impl_fntype, (domain, string), NVTX_NULLPTR)
 }
 
-NVTX_DECLSPEC nvtxDomainHandle_t nvtxDomainCreateA(const char *name) {
+NVTX_DECLSPEC nvtxDomainHandle_t NVTX_API nvtxDomainCreateA(const char *name) {
     (void)name;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE2, 12, nvtxDomainCreateA_impl_fntype, (name), NVTX_NULLPTR)
 }
 
-NVTX_DECLSPEC nvtxDomainHandle_t nvtxDomainCreateW(const wchar_t *name) {
+NVTX_DECLSPEC nvtxDomainHandle_t NVTX_API nvtxDomainCreateW(const wchar_t *name) {
     (void)name;
     NVTXIDE_RETURN(NVTXIDE_MODULE_CORE2, 13, nvtxDomainCreateW_impl_fntype, (name), NVTX_NULLPTR)
 }
 
-NVTX_DECLSPEC void nvtxDomainDestroy(nvtxDomainHandle_t domain) {
+NVTX_DECLSPEC void NVTX_API nvtxDomainDestroy(nvtxDomainHandle_t domain) {
     (void)domain;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE2, 14, nvtxDomainDestroy_impl_fntype, (domain))
 }
 
-NVTX_DECLSPEC void nvtxInitialize(const void *reserved) {
+NVTX_DECLSPEC void NVTX_API nvtxInitialize(const void *reserved) {
     (void)reserved;
     NVTXIDE_CALL(NVTXIDE_MODULE_CORE2, 15, nvtxInitialize_impl_fntype, (reserved))
 }

@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* Values that change over time. */
@@ -112,32 +116,32 @@ typedef struct nvtxCounterBatch_v1 nvtxCounterBatch_t;
 /**
  * Describes a counter or a group. Returns its id, or 0.
  */
-NVTX_DECLSPEC uint64_t nvtxCounterRegister(nvtxDomainHandle_t domain, const nvtxCounterAttr_t *attr);
+NVTX_DECLSPEC uint64_t NVTX_API nvtxCounterRegister(nvtxDomainHandle_t domain, const nvtxCounterAttr_t *attr);
 
 /**
  * Notes an integer counter's value now.
  */
-NVTX_DECLSPEC void nvtxCounterSampleInt64(nvtxDomainHandle_t domain, uint64_t counterId, int64_t value);
+NVTX_DECLSPEC void NVTX_API nvtxCounterSampleInt64(nvtxDomainHandle_t domain, uint64_t counterId, int64_t value);
 
 /**
  * Notes a floating-point counter's value now.
  */
-NVTX_DECLSPEC void nvtxCounterSampleFloat64(nvtxDomainHandle_t domain, uint64_t counterId, double value);
+NVTX_DECLSPEC void NVTX_API nvtxCounterSampleFloat64(nvtxDomainHandle_t domain, uint64_t counterId, double value);
 
 /**
  * Notes a sample, laid out as the counter's schema says.
  */
-NVTX_DECLSPEC void nvtxCounterSample(nvtxDomainHandle_t domain, uint64_t counterId, const void *value, size_t size);
+NVTX_DECLSPEC void NVTX_API nvtxCounterSample(nvtxDomainHandle_t domain, uint64_t counterId, const void *value, size_t size);
 
 /**
  * Notes a sample with no value. `reason` is one of `NVTX_COUNTER_SAMPLE_*`.
  */
-NVTX_DECLSPEC void nvtxCounterSampleNoValue(nvtxDomainHandle_t domain, uint64_t counterId, uint8_t reason);
+NVTX_DECLSPEC void NVTX_API nvtxCounterSampleNoValue(nvtxDomainHandle_t domain, uint64_t counterId, uint8_t reason);
 
 /**
  * Reports many past samples.
  */
-NVTX_DECLSPEC void nvtxCounterBatchSubmit(nvtxDomainHandle_t domain, const nvtxCounterBatch_t *counterData);
+NVTX_DECLSPEC void NVTX_API nvtxCounterBatchSubmit(nvtxDomainHandle_t domain, const nvtxCounterBatch_t *counterData);
 
 #define NVTX3EXT_CBID_nvtxCounterRegister 0
 #define NVTX3EXT_CBID_nvtxCounterSampleInt64 1
@@ -154,27 +158,27 @@ typedef void (*nvtxCounterSample_impl_fntype)(nvtxDomainHandle_t domain, uint64_
 typedef void (*nvtxCounterSampleNoValue_impl_fntype)(nvtxDomainHandle_t domain, uint64_t counterId, uint8_t reason);
 typedef void (*nvtxCounterBatchSubmit_impl_fntype)(nvtxDomainHandle_t domain, const nvtxCounterBatch_t *counterData);
 
-NVTX_DECLSPEC uint64_t nvtxCounterRegister(nvtxDomainHandle_t domain, const nvtxCounterAttr_t *attr) {
+NVTX_DECLSPEC uint64_t NVTX_API nvtxCounterRegister(nvtxDomainHandle_t domain, const nvtxCounterAttr_t *attr) {
     (void)domain;
     (void)attr;
     NVTXIDE_RETURN(NVTXIDE_MODULE_COUNTERS, 0, nvtxCounterRegister_impl_fntype, (domain, attr), 0)
 }
 
-NVTX_DECLSPEC void nvtxCounterSampleInt64(nvtxDomainHandle_t domain, uint64_t counterId, int64_t value) {
+NVTX_DECLSPEC void NVTX_API nvtxCounterSampleInt64(nvtxDomainHandle_t domain, uint64_t counterId, int64_t value) {
     (void)domain;
     (void)counterId;
     (void)value;
     NVTXIDE_CALL(NVTXIDE_MODULE_COUNTERS, 1, nvtxCounterSampleInt64_impl_fntype, (domain, counterId, value))
 }
 
-NVTX_DECLSPEC void nvtxCounterSampleFloat64(nvtxDomainHandle_t domain, uint64_t counterId, double value) {
+NVTX_DECLSPEC void NVTX_API nvtxCounterSampleFloat64(nvtxDomainHandle_t domain, uint64_t counterId, double value) {
     (void)domain;
     (void)counterId;
     (void)value;
     NVTXIDE_CALL(NVTXIDE_MODULE_COUNTERS, 2, nvtxCounterSampleFloat64_impl_fntype, (domain, counterId, value))
 }
 
-NVTX_DECLSPEC void nvtxCounterSample(nvtxDomainHandle_t domain, uint64_t counterId, const void *value, size_t size) {
+NVTX_DECLSPEC void NVTX_API nvtxCounterSample(nvtxDomainHandle_t domain, uint64_t counterId, const void *value, size_t size) {
     (void)domain;
     (void)counterId;
     (void)value;
@@ -182,14 +186,14 @@ NVTX_DECLSPEC void nvtxCounterSample(nvtxDomainHandle_t domain, uint64_t counter
     NVTXIDE_CALL(NVTXIDE_MODULE_COUNTERS, 3, nvtxCounterSample_impl_fntype, (domain, counterId, value, size))
 }
 
-NVTX_DECLSPEC void nvtxCounterSampleNoValue(nvtxDomainHandle_t domain, uint64_t counterId, uint8_t reason) {
+NVTX_DECLSPEC void NVTX_API nvtxCounterSampleNoValue(nvtxDomainHandle_t domain, uint64_t counterId, uint8_t reason) {
     (void)domain;
     (void)counterId;
     (void)reason;
     NVTXIDE_CALL(NVTXIDE_MODULE_COUNTERS, 4, nvtxCounterSampleNoValue_impl_fntype, (domain, counterId, reason))
 }
 
-NVTX_DECLSPEC void nvtxCounterBatchSubmit(nvtxDomainHandle_t domain, const nvtxCounterBatch_t *counterData) {
+NVTX_DECLSPEC void NVTX_API nvtxCounterBatchSubmit(nvtxDomainHandle_t domain, const nvtxCounterBatch_t *counterData) {
     (void)domain;
     (void)counterData;
     NVTXIDE_CALL(NVTXIDE_MODULE_COUNTERS, 5, nvtxCounterBatchSubmit_impl_fntype, (domain, counterData))

@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* Names for objects of the CUDA driver API. */
@@ -38,42 +42,42 @@ typedef enum nvtxResourceCUDAType_t {
 /**
  * Names a CUDA driver device.
  */
-NVTX_DECLSPEC void nvtxNameCuDeviceA(CUdevice device, const char *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCuDeviceA(CUdevice device, const char *name);
 
 /**
  * `nvtxNameCuDeviceA` for a wide string.
  */
-NVTX_DECLSPEC void nvtxNameCuDeviceW(CUdevice device, const wchar_t *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCuDeviceW(CUdevice device, const wchar_t *name);
 
 /**
  * Names a CUDA driver context.
  */
-NVTX_DECLSPEC void nvtxNameCuContextA(CUcontext context, const char *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCuContextA(CUcontext context, const char *name);
 
 /**
  * `nvtxNameCuContextA` for a wide string.
  */
-NVTX_DECLSPEC void nvtxNameCuContextW(CUcontext context, const wchar_t *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCuContextW(CUcontext context, const wchar_t *name);
 
 /**
  * Names a CUDA driver stream.
  */
-NVTX_DECLSPEC void nvtxNameCuStreamA(CUstream stream, const char *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCuStreamA(CUstream stream, const char *name);
 
 /**
  * `nvtxNameCuStreamA` for a wide string.
  */
-NVTX_DECLSPEC void nvtxNameCuStreamW(CUstream stream, const wchar_t *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCuStreamW(CUstream stream, const wchar_t *name);
 
 /**
  * Names a CUDA driver event.
  */
-NVTX_DECLSPEC void nvtxNameCuEventA(CUevent event, const char *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCuEventA(CUevent event, const char *name);
 
 /**
  * `nvtxNameCuEventA` for a wide string.
  */
-NVTX_DECLSPEC void nvtxNameCuEventW(CUevent event, const wchar_t *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCuEventW(CUevent event, const wchar_t *name);
 
 #ifdef UNICODE
 #define nvtxNameCuDevice nvtxNameCuDeviceW
@@ -88,58 +92,58 @@ NVTX_DECLSPEC void nvtxNameCuEventW(CUevent event, const wchar_t *name);
 #endif
 
 #ifndef NVTX_NO_IMPL
-typedef void (*nvtxNameCuDeviceA_impl_fntype)(CUdevice device, const char *name);
-typedef void (*nvtxNameCuDeviceW_impl_fntype)(CUdevice device, const wchar_t *name);
-typedef void (*nvtxNameCuContextA_impl_fntype)(CUcontext context, const char *name);
-typedef void (*nvtxNameCuContextW_impl_fntype)(CUcontext context, const wchar_t *name);
-typedef void (*nvtxNameCuStreamA_impl_fntype)(CUstream stream, const char *name);
-typedef void (*nvtxNameCuStreamW_impl_fntype)(CUstream stream, const wchar_t *name);
-typedef void (*nvtxNameCuEventA_impl_fntype)(CUevent event, const char *name);
-typedef void (*nvtxNameCuEventW_impl_fntype)(CUevent event, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCuDeviceA_impl_fntype)(CUdevice device, const char *name);
+typedef void (NVTX_API *nvtxNameCuDeviceW_impl_fntype)(CUdevice device, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCuContextA_impl_fntype)(CUcontext context, const char *name);
+typedef void (NVTX_API *nvtxNameCuContextW_impl_fntype)(CUcontext context, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCuStreamA_impl_fntype)(CUstream stream, const char *name);
+typedef void (NVTX_API *nvtxNameCuStreamW_impl_fntype)(CUstream stream, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCuEventA_impl_fntype)(CUevent event, const char *name);
+typedef void (NVTX_API *nvtxNameCuEventW_impl_fntype)(CUevent event, const wchar_t *name);
 
-NVTX_DECLSPEC void nvtxNameCuDeviceA(CUdevice device, const char *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCuDeviceA(CUdevice device, const char *name) {
     (void)device;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDA, 1, nvtxNameCuDeviceA_impl_fntype, (device, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCuDeviceW(CUdevice device, const wchar_t *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCuDeviceW(CUdevice device, const wchar_t *name) {
     (void)device;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDA, 2, nvtxNameCuDeviceW_impl_fntype, (device, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCuContextA(CUcontext context, const char *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCuContextA(CUcontext context, const char *name) {
     (void)context;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDA, 3, nvtxNameCuContextA_impl_fntype, (context, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCuContextW(CUcontext context, const wchar_t *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCuContextW(CUcontext context, const wchar_t *name) {
     (void)context;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDA, 4, nvtxNameCuContextW_impl_fntype, (context, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCuStreamA(CUstream stream, const char *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCuStreamA(CUstream stream, const char *name) {
     (void)stream;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDA, 5, nvtxNameCuStreamA_impl_fntype, (stream, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCuStreamW(CUstream stream, const wchar_t *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCuStreamW(CUstream stream, const wchar_t *name) {
     (void)stream;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDA, 6, nvtxNameCuStreamW_impl_fntype, (stream, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCuEventA(CUevent event, const char *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCuEventA(CUevent event, const char *name) {
     (void)event;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDA, 7, nvtxNameCuEventA_impl_fntype, (event, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCuEventW(CUevent event, const wchar_t *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCuEventW(CUevent event, const wchar_t *name) {
     (void)event;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDA, 8, nvtxNameCuEventW_impl_fntype, (event, name))

@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* Names for objects of the CUDA runtime API. */
@@ -38,32 +42,32 @@ typedef enum nvtxResourceCUDARTType_t {
 /**
  * Names a CUDA runtime device.
  */
-NVTX_DECLSPEC void nvtxNameCudaDeviceA(int device, const char *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaDeviceA(int device, const char *name);
 
 /**
  * `nvtxNameCudaDeviceA` for a wide string.
  */
-NVTX_DECLSPEC void nvtxNameCudaDeviceW(int device, const wchar_t *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaDeviceW(int device, const wchar_t *name);
 
 /**
  * Names a CUDA runtime stream.
  */
-NVTX_DECLSPEC void nvtxNameCudaStreamA(cudaStream_t stream, const char *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaStreamA(cudaStream_t stream, const char *name);
 
 /**
  * `nvtxNameCudaStreamA` for a wide string.
  */
-NVTX_DECLSPEC void nvtxNameCudaStreamW(cudaStream_t stream, const wchar_t *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaStreamW(cudaStream_t stream, const wchar_t *name);
 
 /**
  * Names a CUDA runtime event.
  */
-NVTX_DECLSPEC void nvtxNameCudaEventA(cudaEvent_t event, const char *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaEventA(cudaEvent_t event, const char *name);
 
 /**
  * `nvtxNameCudaEventA` for a wide string.
  */
-NVTX_DECLSPEC void nvtxNameCudaEventW(cudaEvent_t event, const wchar_t *name);
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaEventW(cudaEvent_t event, const wchar_t *name);
 
 #ifdef UNICODE
 #define nvtxNameCudaDevice nvtxNameCudaDeviceW
@@ -76,44 +80,44 @@ NVTX_DECLSPEC void nvtxNameCudaEventW(cudaEvent_t event, const wchar_t *name);
 #endif
 
 #ifndef NVTX_NO_IMPL
-typedef void (*nvtxNameCudaDeviceA_impl_fntype)(int device, const char *name);
-typedef void (*nvtxNameCudaDeviceW_impl_fntype)(int device, const wchar_t *name);
-typedef void (*nvtxNameCudaStreamA_impl_fntype)(cudaStream_t stream, const char *name);
-typedef void (*nvtxNameCudaStreamW_impl_fntype)(cudaStream_t stream, const wchar_t *name);
-typedef void (*nvtxNameCudaEventA_impl_fntype)(cudaEvent_t event, const char *name);
-typedef void (*nvtxNameCudaEventW_impl_fntype)(cudaEvent_t event, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCudaDeviceA_impl_fntype)(int device, const char *name);
+typedef void (NVTX_API *nvtxNameCudaDeviceW_impl_fntype)(int device, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCudaStreamA_impl_fntype)(cudaStream_t stream, const char *name);
+typedef void (NVTX_API *nvtxNameCudaStreamW_impl_fntype)(cudaStream_t stream, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCudaEventA_impl_fntype)(cudaEvent_t event, const char *name);
+typedef void (NVTX_API *nvtxNameCudaEventW_impl_fntype)(cudaEvent_t event, const wchar_t *name);
 
-NVTX_DECLSPEC void nvtxNameCudaDeviceA(int device, const char *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaDeviceA(int device, const char *name) {
     (void)device;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 1, nvtxNameCudaDeviceA_impl_fntype, (device, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCudaDeviceW(int device, const wchar_t *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaDeviceW(int device, const wchar_t *name) {
     (void)device;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 2, nvtxNameCudaDeviceW_impl_fntype, (device, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCudaStreamA(cudaStream_t stream, const char *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaStreamA(cudaStream_t stream, const char *name) {
     (void)stream;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 3, nvtxNameCudaStreamA_impl_fntype, (stream, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCudaStreamW(cudaStream_t stream, const wchar_t *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaStreamW(cudaStream_t stream, const wchar_t *name) {
     (void)stream;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 4, nvtxNameCudaStreamW_impl_fntype, (stream, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCudaEventA(cudaEvent_t event, const char *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaEventA(cudaEvent_t event, const char *name) {
     (void)event;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 5, nvtxNameCudaEventA_impl_fntype, (event, name))
 }
 
-NVTX_DECLSPEC void nvtxNameCudaEventW(cudaEvent_t event, const wchar_t *name) {
+NVTX_DECLSPEC void NVTX_API nvtxNameCudaEventW(cudaEvent_t event, const wchar_t *name) {
     (void)event;
     (void)name;
     NVTXIDE_CALL(NVTXIDE_MODULE_CUDART, 6, nvtxNameCudaEventW_impl_fntype, (event, name))

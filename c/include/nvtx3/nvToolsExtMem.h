@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* Describes the program's own allocators to memory checkers. */
@@ -326,67 +330,67 @@ typedef struct nvtxMemPermissionsAssignBatch_v1 nvtxMemPermissionsAssignBatch_t;
 /**
  * Introduces a block of memory that the program divides itself.
  */
-NVTX_DECLSPEC nvtxMemHeapHandle_t nvtxMemHeapRegister(nvtxDomainHandle_t domain, const nvtxMemHeapDesc_t *desc);
+NVTX_DECLSPEC nvtxMemHeapHandle_t NVTX_API nvtxMemHeapRegister(nvtxDomainHandle_t domain, const nvtxMemHeapDesc_t *desc);
 
 /**
  * The heap is gone.
  */
-NVTX_DECLSPEC void nvtxMemHeapUnregister(nvtxDomainHandle_t domain, nvtxMemHeapHandle_t heap);
+NVTX_DECLSPEC void NVTX_API nvtxMemHeapUnregister(nvtxDomainHandle_t domain, nvtxMemHeapHandle_t heap);
 
 /**
  * Every region of the heap is free again.
  */
-NVTX_DECLSPEC void nvtxMemHeapReset(nvtxDomainHandle_t domain, nvtxMemHeapHandle_t heap);
+NVTX_DECLSPEC void NVTX_API nvtxMemHeapReset(nvtxDomainHandle_t domain, nvtxMemHeapHandle_t heap);
 
 /**
  * Reports allocations in a heap.
  */
-NVTX_DECLSPEC void nvtxMemRegionsRegister(nvtxDomainHandle_t domain, const nvtxMemRegionsRegisterBatch_t *desc);
+NVTX_DECLSPEC void NVTX_API nvtxMemRegionsRegister(nvtxDomainHandle_t domain, const nvtxMemRegionsRegisterBatch_t *desc);
 
 /**
  * Reports regions that changed size in place.
  */
-NVTX_DECLSPEC void nvtxMemRegionsResize(nvtxDomainHandle_t domain, const nvtxMemRegionsResizeBatch_t *desc);
+NVTX_DECLSPEC void NVTX_API nvtxMemRegionsResize(nvtxDomainHandle_t domain, const nvtxMemRegionsResizeBatch_t *desc);
 
 /**
  * Reports freed regions.
  */
-NVTX_DECLSPEC void nvtxMemRegionsUnregister(nvtxDomainHandle_t domain, const nvtxMemRegionsUnregisterBatch_t *desc);
+NVTX_DECLSPEC void NVTX_API nvtxMemRegionsUnregister(nvtxDomainHandle_t domain, const nvtxMemRegionsUnregisterBatch_t *desc);
 
 /**
  * Names regions.
  */
-NVTX_DECLSPEC void nvtxMemRegionsName(nvtxDomainHandle_t domain, const nvtxMemRegionsNameBatch_t *desc);
+NVTX_DECLSPEC void NVTX_API nvtxMemRegionsName(nvtxDomainHandle_t domain, const nvtxMemRegionsNameBatch_t *desc);
 
 /**
  * Sets the rights on regions.
  */
-NVTX_DECLSPEC void nvtxMemPermissionsAssign(nvtxDomainHandle_t domain, const nvtxMemPermissionsAssignBatch_t *desc);
+NVTX_DECLSPEC void NVTX_API nvtxMemPermissionsAssign(nvtxDomainHandle_t domain, const nvtxMemPermissionsAssignBatch_t *desc);
 
 /**
  * Makes a permission set.
  */
-NVTX_DECLSPEC nvtxMemPermissionsHandle_t nvtxMemPermissionsCreate(nvtxDomainHandle_t domain, int32_t creationflags);
+NVTX_DECLSPEC nvtxMemPermissionsHandle_t NVTX_API nvtxMemPermissionsCreate(nvtxDomainHandle_t domain, int32_t creationflags);
 
 /**
  * The permission set is gone.
  */
-NVTX_DECLSPEC void nvtxMemPermissionsDestroy(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions);
+NVTX_DECLSPEC void NVTX_API nvtxMemPermissionsDestroy(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions);
 
 /**
  * Empties a permission set.
  */
-NVTX_DECLSPEC void nvtxMemPermissionsReset(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions);
+NVTX_DECLSPEC void NVTX_API nvtxMemPermissionsReset(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions);
 
 /**
  * Applies a permission set to this thread's accesses or CUDA launches.
  */
-NVTX_DECLSPEC void nvtxMemPermissionsBind(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, uint32_t bindScope, uint32_t bindFlags);
+NVTX_DECLSPEC void NVTX_API nvtxMemPermissionsBind(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, uint32_t bindScope, uint32_t bindFlags);
 
 /**
  * Undoes `nvtxMemPermissionsBind`.
  */
-NVTX_DECLSPEC void nvtxMemPermissionsUnbind(nvtxDomainHandle_t domain, uint32_t bindScope);
+NVTX_DECLSPEC void NVTX_API nvtxMemPermissionsUnbind(nvtxDomainHandle_t domain, uint32_t bindScope);
 
 #define NVTX3EXT_CBID_nvtxMemHeapRegister 0
 #define NVTX3EXT_CBID_nvtxMemHeapUnregister 1
@@ -421,73 +425,73 @@ typedef void (*nvtxMemPermissionsReset_impl_fntype)(nvtxDomainHandle_t domain, n
 typedef void (*nvtxMemPermissionsBind_impl_fntype)(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, uint32_t bindScope, uint32_t bindFlags);
 typedef void (*nvtxMemPermissionsUnbind_impl_fntype)(nvtxDomainHandle_t domain, uint32_t bindScope);
 
-NVTX_DECLSPEC nvtxMemHeapHandle_t nvtxMemHeapRegister(nvtxDomainHandle_t domain, const nvtxMemHeapDesc_t *desc) {
+NVTX_DECLSPEC nvtxMemHeapHandle_t NVTX_API nvtxMemHeapRegister(nvtxDomainHandle_t domain, const nvtxMemHeapDesc_t *desc) {
     (void)domain;
     (void)desc;
     NVTXIDE_RETURN(NVTXIDE_MODULE_MEM, 0, nvtxMemHeapRegister_impl_fntype, (domain, desc), NVTX_NULLPTR)
 }
 
-NVTX_DECLSPEC void nvtxMemHeapUnregister(nvtxDomainHandle_t domain, nvtxMemHeapHandle_t heap) {
+NVTX_DECLSPEC void NVTX_API nvtxMemHeapUnregister(nvtxDomainHandle_t domain, nvtxMemHeapHandle_t heap) {
     (void)domain;
     (void)heap;
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 1, nvtxMemHeapUnregister_impl_fntype, (domain, heap))
 }
 
-NVTX_DECLSPEC void nvtxMemHeapReset(nvtxDomainHandle_t domain, nvtxMemHeapHandle_t heap) {
+NVTX_DECLSPEC void NVTX_API nvtxMemHeapReset(nvtxDomainHandle_t domain, nvtxMemHeapHandle_t heap) {
     (void)domain;
     (void)heap;
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 2, nvtxMemHeapReset_impl_fntype, (domain, heap))
 }
 
-NVTX_DECLSPEC void nvtxMemRegionsRegister(nvtxDomainHandle_t domain, const nvtxMemRegionsRegisterBatch_t *desc) {
+NVTX_DECLSPEC void NVTX_API nvtxMemRegionsRegister(nvtxDomainHandle_t domain, const nvtxMemRegionsRegisterBatch_t *desc) {
     (void)domain;
     (void)desc;
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 3, nvtxMemRegionsRegister_impl_fntype, (domain, desc))
 }
 
-NVTX_DECLSPEC void nvtxMemRegionsResize(nvtxDomainHandle_t domain, const nvtxMemRegionsResizeBatch_t *desc) {
+NVTX_DECLSPEC void NVTX_API nvtxMemRegionsResize(nvtxDomainHandle_t domain, const nvtxMemRegionsResizeBatch_t *desc) {
     (void)domain;
     (void)desc;
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 4, nvtxMemRegionsResize_impl_fntype, (domain, desc))
 }
 
-NVTX_DECLSPEC void nvtxMemRegionsUnregister(nvtxDomainHandle_t domain, const nvtxMemRegionsUnregisterBatch_t *desc) {
+NVTX_DECLSPEC void NVTX_API nvtxMemRegionsUnregister(nvtxDomainHandle_t domain, const nvtxMemRegionsUnregisterBatch_t *desc) {
     (void)domain;
     (void)desc;
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 5, nvtxMemRegionsUnregister_impl_fntype, (domain, desc))
 }
 
-NVTX_DECLSPEC void nvtxMemRegionsName(nvtxDomainHandle_t domain, const nvtxMemRegionsNameBatch_t *desc) {
+NVTX_DECLSPEC void NVTX_API nvtxMemRegionsName(nvtxDomainHandle_t domain, const nvtxMemRegionsNameBatch_t *desc) {
     (void)domain;
     (void)desc;
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 6, nvtxMemRegionsName_impl_fntype, (domain, desc))
 }
 
-NVTX_DECLSPEC void nvtxMemPermissionsAssign(nvtxDomainHandle_t domain, const nvtxMemPermissionsAssignBatch_t *desc) {
+NVTX_DECLSPEC void NVTX_API nvtxMemPermissionsAssign(nvtxDomainHandle_t domain, const nvtxMemPermissionsAssignBatch_t *desc) {
     (void)domain;
     (void)desc;
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 7, nvtxMemPermissionsAssign_impl_fntype, (domain, desc))
 }
 
-NVTX_DECLSPEC nvtxMemPermissionsHandle_t nvtxMemPermissionsCreate(nvtxDomainHandle_t domain, int32_t creationflags) {
+NVTX_DECLSPEC nvtxMemPermissionsHandle_t NVTX_API nvtxMemPermissionsCreate(nvtxDomainHandle_t domain, int32_t creationflags) {
     (void)domain;
     (void)creationflags;
     NVTXIDE_RETURN(NVTXIDE_MODULE_MEM, 8, nvtxMemPermissionsCreate_impl_fntype, (domain, creationflags), NVTX_NULLPTR)
 }
 
-NVTX_DECLSPEC void nvtxMemPermissionsDestroy(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions) {
+NVTX_DECLSPEC void NVTX_API nvtxMemPermissionsDestroy(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions) {
     (void)domain;
     (void)permissions;
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 9, nvtxMemPermissionsDestroy_impl_fntype, (domain, permissions))
 }
 
-NVTX_DECLSPEC void nvtxMemPermissionsReset(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions) {
+NVTX_DECLSPEC void NVTX_API nvtxMemPermissionsReset(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions) {
     (void)domain;
     (void)permissions;
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 10, nvtxMemPermissionsReset_impl_fntype, (domain, permissions))
 }
 
-NVTX_DECLSPEC void nvtxMemPermissionsBind(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, uint32_t bindScope, uint32_t bindFlags) {
+NVTX_DECLSPEC void NVTX_API nvtxMemPermissionsBind(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, uint32_t bindScope, uint32_t bindFlags) {
     (void)domain;
     (void)permissions;
     (void)bindScope;
@@ -495,7 +499,7 @@ NVTX_DECLSPEC void nvtxMemPermissionsBind(nvtxDomainHandle_t domain, nvtxMemPerm
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 11, nvtxMemPermissionsBind_impl_fntype, (domain, permissions, bindScope, bindFlags))
 }
 
-NVTX_DECLSPEC void nvtxMemPermissionsUnbind(nvtxDomainHandle_t domain, uint32_t bindScope) {
+NVTX_DECLSPEC void NVTX_API nvtxMemPermissionsUnbind(nvtxDomainHandle_t domain, uint32_t bindScope) {
     (void)domain;
     (void)bindScope;
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 12, nvtxMemPermissionsUnbind_impl_fntype, (domain, bindScope))

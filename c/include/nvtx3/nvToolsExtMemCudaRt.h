@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* The CUDA part of the memory extension. */
@@ -93,22 +97,22 @@ typedef struct nvtxMemMarkInitializedBatch_v1 nvtxMemMarkInitializedBatch_t;
 /**
  * Returns the permission set that holds on every CUDA device.
  */
-NVTX_DECLSPEC nvtxMemPermissionsHandle_t nvtxMemCudaGetProcessWidePermissions(nvtxDomainHandle_t domain);
+NVTX_DECLSPEC nvtxMemPermissionsHandle_t NVTX_API nvtxMemCudaGetProcessWidePermissions(nvtxDomainHandle_t domain);
 
 /**
  * Returns the permission set that holds on one CUDA device.
  */
-NVTX_DECLSPEC nvtxMemPermissionsHandle_t nvtxMemCudaGetDeviceWidePermissions(nvtxDomainHandle_t domain, int device);
+NVTX_DECLSPEC nvtxMemPermissionsHandle_t NVTX_API nvtxMemCudaGetDeviceWidePermissions(nvtxDomainHandle_t domain, int device);
 
 /**
  * Sets the rights on another device's memory.
  */
-NVTX_DECLSPEC void nvtxMemCudaSetPeerAccess(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, int devicePeer, uint32_t flags);
+NVTX_DECLSPEC void NVTX_API nvtxMemCudaSetPeerAccess(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, int devicePeer, uint32_t flags);
 
 /**
  * Says that memory holds valid data from this point of a stream on.
  */
-NVTX_DECLSPEC void nvtxMemCudaMarkInitialized(nvtxDomainHandle_t domain, cudaStream_t stream, uint8_t isPerThreadStream, const nvtxMemMarkInitializedBatch_t *desc);
+NVTX_DECLSPEC void NVTX_API nvtxMemCudaMarkInitialized(nvtxDomainHandle_t domain, cudaStream_t stream, uint8_t isPerThreadStream, const nvtxMemMarkInitializedBatch_t *desc);
 
 #ifndef NVTX_NO_IMPL
 typedef nvtxMemPermissionsHandle_t (*nvtxMemCudaGetProcessWidePermissions_impl_fntype)(nvtxDomainHandle_t domain);
@@ -116,18 +120,18 @@ typedef nvtxMemPermissionsHandle_t (*nvtxMemCudaGetDeviceWidePermissions_impl_fn
 typedef void (*nvtxMemCudaSetPeerAccess_impl_fntype)(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, int devicePeer, uint32_t flags);
 typedef void (*nvtxMemCudaMarkInitialized_impl_fntype)(nvtxDomainHandle_t domain, cudaStream_t stream, uint8_t isPerThreadStream, const nvtxMemMarkInitializedBatch_t *desc);
 
-NVTX_DECLSPEC nvtxMemPermissionsHandle_t nvtxMemCudaGetProcessWidePermissions(nvtxDomainHandle_t domain) {
+NVTX_DECLSPEC nvtxMemPermissionsHandle_t NVTX_API nvtxMemCudaGetProcessWidePermissions(nvtxDomainHandle_t domain) {
     (void)domain;
     NVTXIDE_RETURN(NVTXIDE_MODULE_MEM, 13, nvtxMemCudaGetProcessWidePermissions_impl_fntype, (domain), NVTX_NULLPTR)
 }
 
-NVTX_DECLSPEC nvtxMemPermissionsHandle_t nvtxMemCudaGetDeviceWidePermissions(nvtxDomainHandle_t domain, int device) {
+NVTX_DECLSPEC nvtxMemPermissionsHandle_t NVTX_API nvtxMemCudaGetDeviceWidePermissions(nvtxDomainHandle_t domain, int device) {
     (void)domain;
     (void)device;
     NVTXIDE_RETURN(NVTXIDE_MODULE_MEM, 14, nvtxMemCudaGetDeviceWidePermissions_impl_fntype, (domain, device), NVTX_NULLPTR)
 }
 
-NVTX_DECLSPEC void nvtxMemCudaSetPeerAccess(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, int devicePeer, uint32_t flags) {
+NVTX_DECLSPEC void NVTX_API nvtxMemCudaSetPeerAccess(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, int devicePeer, uint32_t flags) {
     (void)domain;
     (void)permissions;
     (void)devicePeer;
@@ -135,7 +139,7 @@ NVTX_DECLSPEC void nvtxMemCudaSetPeerAccess(nvtxDomainHandle_t domain, nvtxMemPe
     NVTXIDE_CALL(NVTXIDE_MODULE_MEM, 15, nvtxMemCudaSetPeerAccess_impl_fntype, (domain, permissions, devicePeer, flags))
 }
 
-NVTX_DECLSPEC void nvtxMemCudaMarkInitialized(nvtxDomainHandle_t domain, cudaStream_t stream, uint8_t isPerThreadStream, const nvtxMemMarkInitializedBatch_t *desc) {
+NVTX_DECLSPEC void NVTX_API nvtxMemCudaMarkInitialized(nvtxDomainHandle_t domain, cudaStream_t stream, uint8_t isPerThreadStream, const nvtxMemMarkInitializedBatch_t *desc) {
     (void)domain;
     (void)stream;
     (void)isPerThreadStream;

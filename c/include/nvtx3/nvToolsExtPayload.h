@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* Structured data on events, and events that carry their own timestamps. */
@@ -697,92 +701,92 @@ typedef struct nvtxEventBatch_v1 nvtxEventBatch_t;
 /**
  * Describes the layout of a payload. Returns the schema id, or 0.
  */
-NVTX_DECLSPEC uint64_t nvtxPayloadSchemaRegister(nvtxDomainHandle_t domain, const nvtxPayloadSchemaAttr_t *attr);
+NVTX_DECLSPEC uint64_t NVTX_API nvtxPayloadSchemaRegister(nvtxDomainHandle_t domain, const nvtxPayloadSchemaAttr_t *attr);
 
 /**
  * Describes an enum. Returns an id to use as an entry type, or 0.
  */
-NVTX_DECLSPEC uint64_t nvtxPayloadEnumRegister(nvtxDomainHandle_t domain, const nvtxPayloadEnumAttr_t *attr);
+NVTX_DECLSPEC uint64_t NVTX_API nvtxPayloadEnumRegister(nvtxDomainHandle_t domain, const nvtxPayloadEnumAttr_t *attr);
 
 /**
  * Notes an instant that takes its name and attributes from payloads.
  */
-NVTX_DECLSPEC void nvtxMarkPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
+NVTX_DECLSPEC void NVTX_API nvtxMarkPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
 
 /**
  * Pushes a range that takes its name and attributes from payloads.
  */
-NVTX_DECLSPEC int nvtxRangePushPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
+NVTX_DECLSPEC int NVTX_API nvtxRangePushPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
 
 /**
  * Pops a range and adds payloads to it. A name or colour in them replaces the old.
  */
-NVTX_DECLSPEC int nvtxRangePopPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
+NVTX_DECLSPEC int NVTX_API nvtxRangePopPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
 
 /**
  * Starts a range that takes its name and attributes from payloads.
  */
-NVTX_DECLSPEC nvtxRangeId_t nvtxRangeStartPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
+NVTX_DECLSPEC nvtxRangeId_t NVTX_API nvtxRangeStartPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
 
 /**
  * Ends a range and adds payloads to it. A name or colour in them replaces the old.
  */
-NVTX_DECLSPEC void nvtxRangeEndPayload(nvtxDomainHandle_t domain, nvtxRangeId_t id, const nvtxPayloadData_t *payloadData, size_t count);
+NVTX_DECLSPEC void NVTX_API nvtxRangeEndPayload(nvtxDomainHandle_t domain, nvtxRangeId_t id, const nvtxPayloadData_t *payloadData, size_t count);
 
 /**
  * Returns 0 if no tool listens to the domain, so that costly names can be skipped.
  */
-NVTX_DECLSPEC uint8_t nvtxDomainIsEnabled(nvtxDomainHandle_t domain);
+NVTX_DECLSPEC uint8_t NVTX_API nvtxDomainIsEnabled(nvtxDomainHandle_t domain);
 
 /**
  * Reads the tool's clock, for events that are submitted later. 0 with no tool.
  */
-NVTX_DECLSPEC int64_t nvtxTimestampGet(void);
+NVTX_DECLSPEC int64_t NVTX_API nvtxTimestampGet(void);
 
 /**
  * Describes a clock. Returns the time domain id, or 0.
  */
-NVTX_DECLSPEC uint64_t nvtxTimeDomainRegister(nvtxDomainHandle_t domain, const nvtxTimeDomainAttr_t *attr);
+NVTX_DECLSPEC uint64_t NVTX_API nvtxTimeDomainRegister(nvtxDomainHandle_t domain, const nvtxTimeDomainAttr_t *attr);
 
 /**
  * Gives the tool a function that reads a clock.
  */
-NVTX_DECLSPEC void nvtxTimerSource(nvtxDomainHandle_t domain, uint64_t timeDomainId, uint64_t flags, int64_t (*timestampProviderFn)(void));
+NVTX_DECLSPEC void NVTX_API nvtxTimerSource(nvtxDomainHandle_t domain, uint64_t timeDomainId, uint64_t flags, int64_t (*timestampProviderFn)(void));
 
 /**
  * `nvtxTimerSource` for a function that takes an argument.
  */
-NVTX_DECLSPEC void nvtxTimerSourceWithData(nvtxDomainHandle_t domain, uint64_t timeDomainId, uint64_t flags, int64_t (*timestampProviderFn)(void *data), void *data);
+NVTX_DECLSPEC void NVTX_API nvtxTimerSourceWithData(nvtxDomainHandle_t domain, uint64_t timeDomainId, uint64_t flags, int64_t (*timestampProviderFn)(void *data), void *data);
 
 /**
  * Describes a scope. Returns its id, or `NVTX_SCOPE_NONE`.
  */
-NVTX_DECLSPEC uint64_t nvtxScopeRegister(nvtxDomainHandle_t domain, const nvtxScopeAttr_t *attr);
+NVTX_DECLSPEC uint64_t NVTX_API nvtxScopeRegister(nvtxDomainHandle_t domain, const nvtxScopeAttr_t *attr);
 
 /**
  * Tells what two clocks read at one moment. Two such points relate the clocks.
  */
-NVTX_DECLSPEC void nvtxTimeSyncPoint(nvtxDomainHandle_t domain, uint64_t timeDomainId1, uint64_t timeDomainId2, int64_t timestamp1, int64_t timestamp2);
+NVTX_DECLSPEC void NVTX_API nvtxTimeSyncPoint(nvtxDomainHandle_t domain, uint64_t timeDomainId1, uint64_t timeDomainId2, int64_t timestamp1, int64_t timestamp2);
 
 /**
  * `nvtxTimeSyncPoint` for several moments.
  */
-NVTX_DECLSPEC void nvtxTimeSyncPointTable(nvtxDomainHandle_t domain, uint64_t timeDomainIdSrc, uint64_t timeDomainIdDst, const nvtxSyncPoint_t *syncPoints, size_t count);
+NVTX_DECLSPEC void NVTX_API nvtxTimeSyncPointTable(nvtxDomainHandle_t domain, uint64_t timeDomainIdSrc, uint64_t timeDomainIdDst, const nvtxSyncPoint_t *syncPoints, size_t count);
 
 /**
  * Relates two clocks by one moment and the ratio of their rates.
  */
-NVTX_DECLSPEC void nvtxTimestampConversionFactor(nvtxDomainHandle_t domain, uint64_t timeDomainIdSrc, uint64_t timeDomainIdDst, double slope, int64_t timestampSrc, int64_t timestampDst);
+NVTX_DECLSPEC void NVTX_API nvtxTimestampConversionFactor(nvtxDomainHandle_t domain, uint64_t timeDomainIdSrc, uint64_t timeDomainIdDst, double slope, int64_t timestampSrc, int64_t timestampDst);
 
 /**
  * Reports a past event, whose times are in its payloads.
  */
-NVTX_DECLSPEC void nvtxEventSubmit(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
+NVTX_DECLSPEC void NVTX_API nvtxEventSubmit(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
 
 /**
  * Reports many past events.
  */
-NVTX_DECLSPEC void nvtxEventBatchSubmit(nvtxDomainHandle_t domain, const nvtxEventBatch_t *eventBatch);
+NVTX_DECLSPEC void NVTX_API nvtxEventBatchSubmit(nvtxDomainHandle_t domain, const nvtxEventBatch_t *eventBatch);
 
 #define NVTX3EXT_CBID_nvtxPayloadSchemaRegister 0
 #define NVTX3EXT_CBID_nvtxPayloadEnumRegister 1
@@ -856,47 +860,47 @@ typedef void (*nvtxTimestampConversionFactor_impl_fntype)(nvtxDomainHandle_t dom
 typedef void (*nvtxEventSubmit_impl_fntype)(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
 typedef void (*nvtxEventBatchSubmit_impl_fntype)(nvtxDomainHandle_t domain, const nvtxEventBatch_t *eventBatch);
 
-NVTX_DECLSPEC uint64_t nvtxPayloadSchemaRegister(nvtxDomainHandle_t domain, const nvtxPayloadSchemaAttr_t *attr) {
+NVTX_DECLSPEC uint64_t NVTX_API nvtxPayloadSchemaRegister(nvtxDomainHandle_t domain, const nvtxPayloadSchemaAttr_t *attr) {
     (void)domain;
     (void)attr;
     NVTXIDE_RETURN(NVTXIDE_MODULE_PAYLOAD, 0, nvtxPayloadSchemaRegister_impl_fntype, (domain, attr), 0)
 }
 
-NVTX_DECLSPEC uint64_t nvtxPayloadEnumRegister(nvtxDomainHandle_t domain, const nvtxPayloadEnumAttr_t *attr) {
+NVTX_DECLSPEC uint64_t NVTX_API nvtxPayloadEnumRegister(nvtxDomainHandle_t domain, const nvtxPayloadEnumAttr_t *attr) {
     (void)domain;
     (void)attr;
     NVTXIDE_RETURN(NVTXIDE_MODULE_PAYLOAD, 1, nvtxPayloadEnumRegister_impl_fntype, (domain, attr), 0)
 }
 
-NVTX_DECLSPEC void nvtxMarkPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count) {
+NVTX_DECLSPEC void NVTX_API nvtxMarkPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count) {
     (void)domain;
     (void)payloadData;
     (void)count;
     NVTXIDE_CALL(NVTXIDE_MODULE_PAYLOAD, 2, nvtxMarkPayload_impl_fntype, (domain, payloadData, count))
 }
 
-NVTX_DECLSPEC int nvtxRangePushPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count) {
+NVTX_DECLSPEC int NVTX_API nvtxRangePushPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count) {
     (void)domain;
     (void)payloadData;
     (void)count;
     NVTXIDE_RETURN(NVTXIDE_MODULE_PAYLOAD, 3, nvtxRangePushPayload_impl_fntype, (domain, payloadData, count), NVTX_NO_PUSH_POP_TRACKING)
 }
 
-NVTX_DECLSPEC int nvtxRangePopPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count) {
+NVTX_DECLSPEC int NVTX_API nvtxRangePopPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count) {
     (void)domain;
     (void)payloadData;
     (void)count;
     NVTXIDE_RETURN(NVTXIDE_MODULE_PAYLOAD, 4, nvtxRangePopPayload_impl_fntype, (domain, payloadData, count), NVTX_NO_PUSH_POP_TRACKING)
 }
 
-NVTX_DECLSPEC nvtxRangeId_t nvtxRangeStartPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count) {
+NVTX_DECLSPEC nvtxRangeId_t NVTX_API nvtxRangeStartPayload(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count) {
     (void)domain;
     (void)payloadData;
     (void)count;
     NVTXIDE_RETURN(NVTXIDE_MODULE_PAYLOAD, 5, nvtxRangeStartPayload_impl_fntype, (domain, payloadData, count), 0)
 }
 
-NVTX_DECLSPEC void nvtxRangeEndPayload(nvtxDomainHandle_t domain, nvtxRangeId_t id, const nvtxPayloadData_t *payloadData, size_t count) {
+NVTX_DECLSPEC void NVTX_API nvtxRangeEndPayload(nvtxDomainHandle_t domain, nvtxRangeId_t id, const nvtxPayloadData_t *payloadData, size_t count) {
     (void)domain;
     (void)id;
     (void)payloadData;
@@ -904,22 +908,22 @@ NVTX_DECLSPEC void nvtxRangeEndPayload(nvtxDomainHandle_t domain, nvtxRangeId_t 
     NVTXIDE_CALL(NVTXIDE_MODULE_PAYLOAD, 6, nvtxRangeEndPayload_impl_fntype, (domain, id, payloadData, count))
 }
 
-NVTX_DECLSPEC uint8_t nvtxDomainIsEnabled(nvtxDomainHandle_t domain) {
+NVTX_DECLSPEC uint8_t NVTX_API nvtxDomainIsEnabled(nvtxDomainHandle_t domain) {
     (void)domain;
     NVTXIDE_RETURN(NVTXIDE_MODULE_PAYLOAD, 7, nvtxDomainIsEnabled_impl_fntype, (domain), 0)
 }
 
-NVTX_DECLSPEC int64_t nvtxTimestampGet(void) {
+NVTX_DECLSPEC int64_t NVTX_API nvtxTimestampGet(void) {
     NVTXIDE_RETURN(NVTXIDE_MODULE_PAYLOAD, 8, nvtxTimestampGet_impl_fntype, (), 0)
 }
 
-NVTX_DECLSPEC uint64_t nvtxTimeDomainRegister(nvtxDomainHandle_t domain, const nvtxTimeDomainAttr_t *attr) {
+NVTX_DECLSPEC uint64_t NVTX_API nvtxTimeDomainRegister(nvtxDomainHandle_t domain, const nvtxTimeDomainAttr_t *attr) {
     (void)domain;
     (void)attr;
     NVTXIDE_RETURN(NVTXIDE_MODULE_PAYLOAD, 9, nvtxTimeDomainRegister_impl_fntype, (domain, attr), 0)
 }
 
-NVTX_DECLSPEC void nvtxTimerSource(nvtxDomainHandle_t domain, uint64_t timeDomainId, uint64_t flags, int64_t (*timestampProviderFn)(void)) {
+NVTX_DECLSPEC void NVTX_API nvtxTimerSource(nvtxDomainHandle_t domain, uint64_t timeDomainId, uint64_t flags, int64_t (*timestampProviderFn)(void)) {
     (void)domain;
     (void)timeDomainId;
     (void)flags;
@@ -927,7 +931,7 @@ NVTX_DECLSPEC void nvtxTimerSource(nvtxDomainHandle_t domain, uint64_t timeDomai
     NVTXIDE_CALL(NVTXIDE_MODULE_PAYLOAD, 10, nvtxTimerSource_impl_fntype, (domain, timeDomainId, flags, timestampProviderFn))
 }
 
-NVTX_DECLSPEC void nvtxTimerSourceWithData(nvtxDomainHandle_t domain, uint64_t timeDomainId, uint64_t flags, int64_t (*timestampProviderFn)(void *data), void *data) {
+NVTX_DECLSPEC void NVTX_API nvtxTimerSourceWithData(nvtxDomainHandle_t domain, uint64_t timeDomainId, uint64_t flags, int64_t (*timestampProviderFn)(void *data), void *data) {
     (void)domain;
     (void)timeDomainId;
     (void)flags;
@@ -936,13 +940,13 @@ NVTX_DECLSPEC void nvtxTimerSourceWithData(nvtxDomainHandle_t domain, uint64_t t
     NVTXIDE_CALL(NVTXIDE_MODULE_PAYLOAD, 11, nvtxTimerSourceWithData_impl_fntype, (domain, timeDomainId, flags, timestampProviderFn, data))
 }
 
-NVTX_DECLSPEC uint64_t nvtxScopeRegister(nvtxDomainHandle_t domain, const nvtxScopeAttr_t *attr) {
+NVTX_DECLSPEC uint64_t NVTX_API nvtxScopeRegister(nvtxDomainHandle_t domain, const nvtxScopeAttr_t *attr) {
     (void)domain;
     (void)attr;
     NVTXIDE_RETURN(NVTXIDE_MODULE_PAYLOAD, 12, nvtxScopeRegister_impl_fntype, (domain, attr), 0)
 }
 
-NVTX_DECLSPEC void nvtxTimeSyncPoint(nvtxDomainHandle_t domain, uint64_t timeDomainId1, uint64_t timeDomainId2, int64_t timestamp1, int64_t timestamp2) {
+NVTX_DECLSPEC void NVTX_API nvtxTimeSyncPoint(nvtxDomainHandle_t domain, uint64_t timeDomainId1, uint64_t timeDomainId2, int64_t timestamp1, int64_t timestamp2) {
     (void)domain;
     (void)timeDomainId1;
     (void)timeDomainId2;
@@ -951,7 +955,7 @@ NVTX_DECLSPEC void nvtxTimeSyncPoint(nvtxDomainHandle_t domain, uint64_t timeDom
     NVTXIDE_CALL(NVTXIDE_MODULE_PAYLOAD, 13, nvtxTimeSyncPoint_impl_fntype, (domain, timeDomainId1, timeDomainId2, timestamp1, timestamp2))
 }
 
-NVTX_DECLSPEC void nvtxTimeSyncPointTable(nvtxDomainHandle_t domain, uint64_t timeDomainIdSrc, uint64_t timeDomainIdDst, const nvtxSyncPoint_t *syncPoints, size_t count) {
+NVTX_DECLSPEC void NVTX_API nvtxTimeSyncPointTable(nvtxDomainHandle_t domain, uint64_t timeDomainIdSrc, uint64_t timeDomainIdDst, const nvtxSyncPoint_t *syncPoints, size_t count) {
     (void)domain;
     (void)timeDomainIdSrc;
     (void)timeDomainIdDst;
@@ -960,7 +964,7 @@ NVTX_DECLSPEC void nvtxTimeSyncPointTable(nvtxDomainHandle_t domain, uint64_t ti
     NVTXIDE_CALL(NVTXIDE_MODULE_PAYLOAD, 14, nvtxTimeSyncPointTable_impl_fntype, (domain, timeDomainIdSrc, timeDomainIdDst, syncPoints, count))
 }
 
-NVTX_DECLSPEC void nvtxTimestampConversionFactor(nvtxDomainHandle_t domain, uint64_t timeDomainIdSrc, uint64_t timeDomainIdDst, double slope, int64_t timestampSrc, int64_t timestampDst) {
+NVTX_DECLSPEC void NVTX_API nvtxTimestampConversionFactor(nvtxDomainHandle_t domain, uint64_t timeDomainIdSrc, uint64_t timeDomainIdDst, double slope, int64_t timestampSrc, int64_t timestampDst) {
     (void)domain;
     (void)timeDomainIdSrc;
     (void)timeDomainIdDst;
@@ -970,14 +974,14 @@ NVTX_DECLSPEC void nvtxTimestampConversionFactor(nvtxDomainHandle_t domain, uint
     NVTXIDE_CALL(NVTXIDE_MODULE_PAYLOAD, 15, nvtxTimestampConversionFactor_impl_fntype, (domain, timeDomainIdSrc, timeDomainIdDst, slope, timestampSrc, timestampDst))
 }
 
-NVTX_DECLSPEC void nvtxEventSubmit(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count) {
+NVTX_DECLSPEC void NVTX_API nvtxEventSubmit(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count) {
     (void)domain;
     (void)payloadData;
     (void)count;
     NVTXIDE_CALL(NVTXIDE_MODULE_PAYLOAD, 16, nvtxEventSubmit_impl_fntype, (domain, payloadData, count))
 }
 
-NVTX_DECLSPEC void nvtxEventBatchSubmit(nvtxDomainHandle_t domain, const nvtxEventBatch_t *eventBatch) {
+NVTX_DECLSPEC void NVTX_API nvtxEventBatchSubmit(nvtxDomainHandle_t domain, const nvtxEventBatch_t *eventBatch) {
     (void)domain;
     (void)eventBatch;
     NVTXIDE_CALL(NVTXIDE_MODULE_PAYLOAD, 17, nvtxEventBatchSubmit_impl_fntype, (domain, eventBatch))

@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* Events of locks that the program implements itself. */
@@ -97,68 +101,68 @@ typedef struct nvtxSyncUserAttributes_v0 nvtxSyncUserAttributes_t;
 /**
  * Introduces a lock of the program's own making.
  */
-NVTX_DECLSPEC nvtxSyncUser_t nvtxDomainSyncUserCreate(nvtxDomainHandle_t domain, const nvtxSyncUserAttributes_t *attribs);
+NVTX_DECLSPEC nvtxSyncUser_t NVTX_API nvtxDomainSyncUserCreate(nvtxDomainHandle_t domain, const nvtxSyncUserAttributes_t *attribs);
 
 /**
  * The lock is gone.
  */
-NVTX_DECLSPEC void nvtxDomainSyncUserDestroy(nvtxSyncUser_t handle);
+NVTX_DECLSPEC void NVTX_API nvtxDomainSyncUserDestroy(nvtxSyncUser_t handle);
 
 /**
  * This thread begins to wait for the lock.
  */
-NVTX_DECLSPEC void nvtxDomainSyncUserAcquireStart(nvtxSyncUser_t handle);
+NVTX_DECLSPEC void NVTX_API nvtxDomainSyncUserAcquireStart(nvtxSyncUser_t handle);
 
 /**
  * This thread gave up waiting.
  */
-NVTX_DECLSPEC void nvtxDomainSyncUserAcquireFailed(nvtxSyncUser_t handle);
+NVTX_DECLSPEC void NVTX_API nvtxDomainSyncUserAcquireFailed(nvtxSyncUser_t handle);
 
 /**
  * This thread now holds the lock.
  */
-NVTX_DECLSPEC void nvtxDomainSyncUserAcquireSuccess(nvtxSyncUser_t handle);
+NVTX_DECLSPEC void NVTX_API nvtxDomainSyncUserAcquireSuccess(nvtxSyncUser_t handle);
 
 /**
  * This thread is about to let the lock go.
  */
-NVTX_DECLSPEC void nvtxDomainSyncUserReleasing(nvtxSyncUser_t handle);
+NVTX_DECLSPEC void NVTX_API nvtxDomainSyncUserReleasing(nvtxSyncUser_t handle);
 
 #ifndef NVTX_NO_IMPL
-typedef nvtxSyncUser_t (*nvtxDomainSyncUserCreate_impl_fntype)(nvtxDomainHandle_t domain, const nvtxSyncUserAttributes_t *attribs);
-typedef void (*nvtxDomainSyncUserDestroy_impl_fntype)(nvtxSyncUser_t handle);
-typedef void (*nvtxDomainSyncUserAcquireStart_impl_fntype)(nvtxSyncUser_t handle);
-typedef void (*nvtxDomainSyncUserAcquireFailed_impl_fntype)(nvtxSyncUser_t handle);
-typedef void (*nvtxDomainSyncUserAcquireSuccess_impl_fntype)(nvtxSyncUser_t handle);
-typedef void (*nvtxDomainSyncUserReleasing_impl_fntype)(nvtxSyncUser_t handle);
+typedef nvtxSyncUser_t (NVTX_API *nvtxDomainSyncUserCreate_impl_fntype)(nvtxDomainHandle_t domain, const nvtxSyncUserAttributes_t *attribs);
+typedef void (NVTX_API *nvtxDomainSyncUserDestroy_impl_fntype)(nvtxSyncUser_t handle);
+typedef void (NVTX_API *nvtxDomainSyncUserAcquireStart_impl_fntype)(nvtxSyncUser_t handle);
+typedef void (NVTX_API *nvtxDomainSyncUserAcquireFailed_impl_fntype)(nvtxSyncUser_t handle);
+typedef void (NVTX_API *nvtxDomainSyncUserAcquireSuccess_impl_fntype)(nvtxSyncUser_t handle);
+typedef void (NVTX_API *nvtxDomainSyncUserReleasing_impl_fntype)(nvtxSyncUser_t handle);
 
-NVTX_DECLSPEC nvtxSyncUser_t nvtxDomainSyncUserCreate(nvtxDomainHandle_t domain, const nvtxSyncUserAttributes_t *attribs) {
+NVTX_DECLSPEC nvtxSyncUser_t NVTX_API nvtxDomainSyncUserCreate(nvtxDomainHandle_t domain, const nvtxSyncUserAttributes_t *attribs) {
     (void)domain;
     (void)attribs;
     NVTXIDE_RETURN(NVTXIDE_MODULE_SYNC, 1, nvtxDomainSyncUserCreate_impl_fntype, (domain, attribs), NVTX_NULLPTR)
 }
 
-NVTX_DECLSPEC void nvtxDomainSyncUserDestroy(nvtxSyncUser_t handle) {
+NVTX_DECLSPEC void NVTX_API nvtxDomainSyncUserDestroy(nvtxSyncUser_t handle) {
     (void)handle;
     NVTXIDE_CALL(NVTXIDE_MODULE_SYNC, 2, nvtxDomainSyncUserDestroy_impl_fntype, (handle))
 }
 
-NVTX_DECLSPEC void nvtxDomainSyncUserAcquireStart(nvtxSyncUser_t handle) {
+NVTX_DECLSPEC void NVTX_API nvtxDomainSyncUserAcquireStart(nvtxSyncUser_t handle) {
     (void)handle;
     NVTXIDE_CALL(NVTXIDE_MODULE_SYNC, 3, nvtxDomainSyncUserAcquireStart_impl_fntype, (handle))
 }
 
-NVTX_DECLSPEC void nvtxDomainSyncUserAcquireFailed(nvtxSyncUser_t handle) {
+NVTX_DECLSPEC void NVTX_API nvtxDomainSyncUserAcquireFailed(nvtxSyncUser_t handle) {
     (void)handle;
     NVTXIDE_CALL(NVTXIDE_MODULE_SYNC, 4, nvtxDomainSyncUserAcquireFailed_impl_fntype, (handle))
 }
 
-NVTX_DECLSPEC void nvtxDomainSyncUserAcquireSuccess(nvtxSyncUser_t handle) {
+NVTX_DECLSPEC void NVTX_API nvtxDomainSyncUserAcquireSuccess(nvtxSyncUser_t handle) {
     (void)handle;
     NVTXIDE_CALL(NVTXIDE_MODULE_SYNC, 5, nvtxDomainSyncUserAcquireSuccess_impl_fntype, (handle))
 }
 
-NVTX_DECLSPEC void nvtxDomainSyncUserReleasing(nvtxSyncUser_t handle) {
+NVTX_DECLSPEC void NVTX_API nvtxDomainSyncUserReleasing(nvtxSyncUser_t handle) {
     (void)handle;
     NVTXIDE_CALL(NVTXIDE_MODULE_SYNC, 6, nvtxDomainSyncUserReleasing_impl_fntype, (handle))
 }

@@ -8,8 +8,11 @@
 //
 // This file has no guard of its own, because each inclusion may ask for the unversioned names.
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS) && defined(__GNUC__)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) ||                                                           \
+    (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 #endif
 
 #include "nvToolsExt.h"

@@ -10,7 +10,7 @@
 #include <nvtx3/nvToolsExt.h>
 #include <string.h>
 
-static __inline__ void nvtxideSendCommand(const char* command) {
+static __inline void nvtxideSendCommand(const char* command) {
 #ifdef NVTX_DISABLE
     (void)command;
 #else
@@ -25,10 +25,10 @@ static __inline__ void nvtxideSendCommand(const char* command) {
 }
 
 /* Stops keeping events. Names are still registered. */
-static __inline__ void nvtxidePause(void) { nvtxideSendCommand("pause"); }
+static __inline void nvtxidePause(void) { nvtxideSendCommand("pause"); }
 
 /* Keeps events again. */
-static __inline__ void nvtxideResume(void) { nvtxideSendCommand("resume"); }
+static __inline void nvtxideResume(void) { nvtxideSendCommand("resume"); }
 
 #ifdef __cplusplus
 namespace nvtxide {

@@ -5,6 +5,16 @@ use cbindgen::{Config, DocumentationStyle, Language, Layout, Style};
 /// The unions that NVTX defines inside a struct. C++ users name them `Struct::union_t`.
 const NESTED_UNIONS: [&str; 2] = ["payload_t", "identifier_t"];
 
+/// The function pointers of the injection protocol, which have NVTX's calling convention.
+const PROTOCOL_POINTERS: [&str; 6] = [
+    "NvtxGetExportTableFunc_t",
+    "NvtxInitializeInjectionNvtxFunc_t",
+    "GetModuleFunctionTable",
+    "SetInjectionNvtxVersion",
+    "NvtxExtGetExportFunction_t",
+    "NvtxExtInitializeInjectionFunc_t",
+];
+
 pub fn to_c(rust: &str) -> String {
     let mut config = Config {
         language: Language::C,
@@ -33,6 +43,9 @@ pub fn to_c(rust: &str) -> String {
     // C90 allows no comma after the last enumerator.
     let c = String::from_utf8(c).unwrap().replace(",\n}", "\n}");
     let c = NESTED_UNIONS.iter().fold(c, |c, name| nest_union(c, name));
+    let c = PROTOCOL_POINTERS
+        .iter()
+        .fold(c, |c, name| c.replace(&format!("(*{name})"), &format!("(NVTX_API *{name})")));
     c.trim().lines().map(|line| with_portable_cast(line) + "\n").collect()
 }
 

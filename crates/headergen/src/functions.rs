@@ -64,11 +64,14 @@ fn without_blank_lines(text: &str) -> String {
 }
 
 pub fn prototypes(signatures: &[&Signature]) -> String {
-    to_c(&each(signatures, |signature| {
+    let c = to_c(&each(signatures, |signature| {
         let docs: String = signature.docs.iter().map(|line| format!("///{line}\n")).collect();
         let (name, rest) = (signature.name(), signature.rust());
         format!("{docs}#[unsafe(no_mangle)]\npub extern \"C\" fn {name}{rest} {{}}\n")
-    }))
+    }));
+    signatures.iter().fold(c, |c, signature| {
+        c.replace(&format!(" {}(", signature.name()), &format!(" NVTX_API {}(", signature.name()))
+    })
 }
 
 pub fn definitions(signatures: &[&Signature]) -> String {
@@ -94,10 +97,13 @@ pub fn definitions(signatures: &[&Signature]) -> String {
 }
 
 fn typedefs(signatures: &[&Signature], suffix: &str, adapt: impl Fn(String) -> String) -> String {
-    without_blank_lines(&to_c(&each(signatures, |signature| {
+    let c = without_blank_lines(&to_c(&each(signatures, |signature| {
         let (name, rest) = (signature.name(), adapt(signature.rust()));
         format!("pub type {name}_{suffix} = extern \"C\" fn{rest};\n")
-    })))
+    })));
+    // The extensions' callbacks have the compiler's own calling convention.
+    let is_core = signatures[0].function.module().extension().is_none();
+    if is_core { c.replace("(*nvtx", "(NVTX_API *nvtx") } else { c }
 }
 
 pub fn callback_types(signatures: &[&Signature]) -> String {

@@ -12,7 +12,7 @@ pub enum Nvtx {
     Shared,
     /// Our headers and `libnvtxide.a`.
     Static,
-    /// Our header-only root.
+    /// Our headers by their second path, and no library.
     HeaderOnly,
     /// Our headers, and no library: for dlopen, `NVTX_DISABLE` and tools.
     Unlinked,
@@ -164,7 +164,9 @@ impl Build {
     fn link_command(&self) -> Command {
         let mut link = self.command();
         if let Some(library) = self.nvtx.library() {
-            link.arg(&library).args(["-Xlinker", "-rpath", "-Xlinker"]);
+            // As the CMake targets and pkg-config do, since the headers refer to it only weakly.
+            link.arg("-Wl,--push-state,--no-as-needed").arg(&library).arg("-Wl,--pop-state");
+            link.args(["-Xlinker", "-rpath", "-Xlinker"]);
             link.arg(library.parent().unwrap());
         }
         link.arg("-ldl");

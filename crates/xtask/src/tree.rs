@@ -78,9 +78,6 @@ impl Builder {
         ] {
             publish(&self.source(from), &tree.join(to))?;
         }
-        let mode = tree.join("share/nvtxide/header-only/nvtx3/nvtxDetail/nvtxideMode.h");
-        fs::write(&mode, fs::read_to_string(&mode)? + "#define NVTXIDE_HEADER_ONLY 1\n")?;
-
         fs::create_dir(tree.join("lib/pkgconfig"))?;
         for (template, to) in [
             ("cmake/nvtxide-config-version.cmake.in", "cmake/nvtxide/nvtxide-config-version.cmake"),

@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* For tool authors: how a tool attaches to an extension. Each extension's header includes this. */
@@ -14,7 +18,7 @@
 extern "C" {
 #endif
 
-typedef intptr_t (*NvtxExtGetExportFunction_t)(uint32_t exportFunctionId);
+typedef intptr_t (NVTX_API *NvtxExtGetExportFunction_t)(uint32_t exportFunctionId);
 
 /**
  * The slots of an extension.
@@ -57,7 +61,7 @@ typedef struct nvtxExtModuleInfo_t {
 /**
  * A tool's `InitializeInjectionNvtxExtension`. It returns 0 to refuse the extension.
  */
-typedef int (*NvtxExtInitializeInjectionFunc_t)(struct nvtxExtModuleInfo_t *moduleInfo);
+typedef int (NVTX_API *NvtxExtInitializeInjectionFunc_t)(struct nvtxExtModuleInfo_t *moduleInfo);
 
 #ifdef __cplusplus
 }

@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* For tool authors: how a tool attaches to the core modules. nvToolsExt.h includes this. */
@@ -95,12 +99,12 @@ typedef void nvtx_nvtxSyncUserAttributes_t;
 /**
  * Returns the table with this `NvtxExportTableID`, or NULL.
  */
-typedef const void *(*NvtxGetExportTableFunc_t)(uint32_t exportTableId);
+typedef const void *(NVTX_API *NvtxGetExportTableFunc_t)(uint32_t exportTableId);
 
 /**
  * A tool's `InitializeInjectionNvtx2`. It returns 0 to refuse.
  */
-typedef int (*NvtxInitializeInjectionNvtxFunc_t)(NvtxGetExportTableFunc_t exportTable);
+typedef int (NVTX_API *NvtxInitializeInjectionNvtxFunc_t)(NvtxGetExportTableFunc_t exportTable);
 
 /**
  * An entry point, cast to a common type.
@@ -128,7 +132,7 @@ typedef struct NvtxExportTableCallbacks {
      * Gives a module's table and its number of ids. Either output may be NULL.
      * Returns 0 for an unknown module.
      */
-    int (*GetModuleFunctionTable)(enum NvtxCallbackModule callback_module, NvtxFunctionTable *out_table, unsigned int *out_size);
+    int (NVTX_API *GetModuleFunctionTable)(enum NvtxCallbackModule callback_module, NvtxFunctionTable *out_table, unsigned int *out_size);
 } NvtxExportTableCallbacks;
 
 typedef struct NvtxExportTableVersionInfo {
@@ -141,7 +145,7 @@ typedef struct NvtxExportTableVersionInfo {
     /**
      * Lets the tool state its own version. Nothing depends on it.
      */
-    void (*SetInjectionNvtxVersion)(uint32_t version);
+    void (NVTX_API *SetInjectionNvtxVersion)(uint32_t version);
 } NvtxExportTableVersionInfo;
 
 typedef enum NvtxCallbackIdCore {
@@ -244,71 +248,71 @@ typedef enum NvtxCallbackIdSync {
     NVTX_CBID_SYNC_FORCE_INT = 2147483647
 } NvtxCallbackIdSync;
 
-typedef void (*nvtxMarkEx_impl_fntype)(const nvtxEventAttributes_t *eventAttrib);
-typedef void (*nvtxMarkA_impl_fntype)(const char *message);
-typedef void (*nvtxMarkW_impl_fntype)(const wchar_t *message);
-typedef nvtxRangeId_t (*nvtxRangeStartEx_impl_fntype)(const nvtxEventAttributes_t *eventAttrib);
-typedef nvtxRangeId_t (*nvtxRangeStartA_impl_fntype)(const char *message);
-typedef nvtxRangeId_t (*nvtxRangeStartW_impl_fntype)(const wchar_t *message);
-typedef void (*nvtxRangeEnd_impl_fntype)(nvtxRangeId_t id);
-typedef int (*nvtxRangePushEx_impl_fntype)(const nvtxEventAttributes_t *eventAttrib);
-typedef int (*nvtxRangePushA_impl_fntype)(const char *message);
-typedef int (*nvtxRangePushW_impl_fntype)(const wchar_t *message);
-typedef int (*nvtxRangePop_impl_fntype)(void);
-typedef void (*nvtxNameCategoryA_impl_fntype)(uint32_t category, const char *name);
-typedef void (*nvtxNameCategoryW_impl_fntype)(uint32_t category, const wchar_t *name);
-typedef void (*nvtxNameOsThreadA_impl_fntype)(uint32_t threadId, const char *name);
-typedef void (*nvtxNameOsThreadW_impl_fntype)(uint32_t threadId, const wchar_t *name);
-typedef void (*nvtxDomainMarkEx_impl_fntype)(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
-typedef nvtxRangeId_t (*nvtxDomainRangeStartEx_impl_fntype)(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
-typedef void (*nvtxDomainRangeEnd_impl_fntype)(nvtxDomainHandle_t domain, nvtxRangeId_t id);
-typedef int (*nvtxDomainRangePushEx_impl_fntype)(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
-typedef int (*nvtxDomainRangePop_impl_fntype)(nvtxDomainHandle_t domain);
-typedef nvtxResourceHandle_t (*nvtxDomainResourceCreate_impl_fntype)(nvtxDomainHandle_t domain, nvtxResourceAttributes_t *attribs);
-typedef void (*nvtxDomainResourceDestroy_impl_fntype)(nvtxResourceHandle_t resource);
-typedef void (*nvtxDomainNameCategoryA_impl_fntype)(nvtxDomainHandle_t domain, uint32_t category, const char *name);
-typedef void (*nvtxDomainNameCategoryW_impl_fntype)(nvtxDomainHandle_t domain, uint32_t category, const wchar_t *name);
-typedef nvtxStringHandle_t (*nvtxDomainRegisterStringA_impl_fntype)(nvtxDomainHandle_t domain, const char *string);
-typedef nvtxStringHandle_t (*nvtxDomainRegisterStringW_impl_fntype)(nvtxDomainHandle_t domain, const wchar_t *string);
-typedef nvtxDomainHandle_t (*nvtxDomainCreateA_impl_fntype)(const char *name);
-typedef nvtxDomainHandle_t (*nvtxDomainCreateW_impl_fntype)(const wchar_t *name);
-typedef void (*nvtxDomainDestroy_impl_fntype)(nvtxDomainHandle_t domain);
-typedef void (*nvtxInitialize_impl_fntype)(const void *reserved);
+typedef void (NVTX_API *nvtxMarkEx_impl_fntype)(const nvtxEventAttributes_t *eventAttrib);
+typedef void (NVTX_API *nvtxMarkA_impl_fntype)(const char *message);
+typedef void (NVTX_API *nvtxMarkW_impl_fntype)(const wchar_t *message);
+typedef nvtxRangeId_t (NVTX_API *nvtxRangeStartEx_impl_fntype)(const nvtxEventAttributes_t *eventAttrib);
+typedef nvtxRangeId_t (NVTX_API *nvtxRangeStartA_impl_fntype)(const char *message);
+typedef nvtxRangeId_t (NVTX_API *nvtxRangeStartW_impl_fntype)(const wchar_t *message);
+typedef void (NVTX_API *nvtxRangeEnd_impl_fntype)(nvtxRangeId_t id);
+typedef int (NVTX_API *nvtxRangePushEx_impl_fntype)(const nvtxEventAttributes_t *eventAttrib);
+typedef int (NVTX_API *nvtxRangePushA_impl_fntype)(const char *message);
+typedef int (NVTX_API *nvtxRangePushW_impl_fntype)(const wchar_t *message);
+typedef int (NVTX_API *nvtxRangePop_impl_fntype)(void);
+typedef void (NVTX_API *nvtxNameCategoryA_impl_fntype)(uint32_t category, const char *name);
+typedef void (NVTX_API *nvtxNameCategoryW_impl_fntype)(uint32_t category, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameOsThreadA_impl_fntype)(uint32_t threadId, const char *name);
+typedef void (NVTX_API *nvtxNameOsThreadW_impl_fntype)(uint32_t threadId, const wchar_t *name);
+typedef void (NVTX_API *nvtxDomainMarkEx_impl_fntype)(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
+typedef nvtxRangeId_t (NVTX_API *nvtxDomainRangeStartEx_impl_fntype)(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
+typedef void (NVTX_API *nvtxDomainRangeEnd_impl_fntype)(nvtxDomainHandle_t domain, nvtxRangeId_t id);
+typedef int (NVTX_API *nvtxDomainRangePushEx_impl_fntype)(nvtxDomainHandle_t domain, const nvtxEventAttributes_t *eventAttrib);
+typedef int (NVTX_API *nvtxDomainRangePop_impl_fntype)(nvtxDomainHandle_t domain);
+typedef nvtxResourceHandle_t (NVTX_API *nvtxDomainResourceCreate_impl_fntype)(nvtxDomainHandle_t domain, nvtxResourceAttributes_t *attribs);
+typedef void (NVTX_API *nvtxDomainResourceDestroy_impl_fntype)(nvtxResourceHandle_t resource);
+typedef void (NVTX_API *nvtxDomainNameCategoryA_impl_fntype)(nvtxDomainHandle_t domain, uint32_t category, const char *name);
+typedef void (NVTX_API *nvtxDomainNameCategoryW_impl_fntype)(nvtxDomainHandle_t domain, uint32_t category, const wchar_t *name);
+typedef nvtxStringHandle_t (NVTX_API *nvtxDomainRegisterStringA_impl_fntype)(nvtxDomainHandle_t domain, const char *string);
+typedef nvtxStringHandle_t (NVTX_API *nvtxDomainRegisterStringW_impl_fntype)(nvtxDomainHandle_t domain, const wchar_t *string);
+typedef nvtxDomainHandle_t (NVTX_API *nvtxDomainCreateA_impl_fntype)(const char *name);
+typedef nvtxDomainHandle_t (NVTX_API *nvtxDomainCreateW_impl_fntype)(const wchar_t *name);
+typedef void (NVTX_API *nvtxDomainDestroy_impl_fntype)(nvtxDomainHandle_t domain);
+typedef void (NVTX_API *nvtxInitialize_impl_fntype)(const void *reserved);
 
-typedef void (*nvtxNameCuDeviceA_fakeimpl_fntype)(nvtx_CUdevice device, const char *name);
-typedef void (*nvtxNameCuDeviceW_fakeimpl_fntype)(nvtx_CUdevice device, const wchar_t *name);
-typedef void (*nvtxNameCuContextA_fakeimpl_fntype)(nvtx_CUcontext context, const char *name);
-typedef void (*nvtxNameCuContextW_fakeimpl_fntype)(nvtx_CUcontext context, const wchar_t *name);
-typedef void (*nvtxNameCuStreamA_fakeimpl_fntype)(nvtx_CUstream stream, const char *name);
-typedef void (*nvtxNameCuStreamW_fakeimpl_fntype)(nvtx_CUstream stream, const wchar_t *name);
-typedef void (*nvtxNameCuEventA_fakeimpl_fntype)(nvtx_CUevent event, const char *name);
-typedef void (*nvtxNameCuEventW_fakeimpl_fntype)(nvtx_CUevent event, const wchar_t *name);
-typedef void (*nvtxNameCudaDeviceA_fakeimpl_fntype)(int device, const char *name);
-typedef void (*nvtxNameCudaDeviceW_fakeimpl_fntype)(int device, const wchar_t *name);
-typedef void (*nvtxNameCudaStreamA_fakeimpl_fntype)(nvtx_cudaStream_t stream, const char *name);
-typedef void (*nvtxNameCudaStreamW_fakeimpl_fntype)(nvtx_cudaStream_t stream, const wchar_t *name);
-typedef void (*nvtxNameCudaEventA_fakeimpl_fntype)(nvtx_cudaEvent_t event, const char *name);
-typedef void (*nvtxNameCudaEventW_fakeimpl_fntype)(nvtx_cudaEvent_t event, const wchar_t *name);
-typedef void (*nvtxNameClDeviceA_fakeimpl_fntype)(nvtx_cl_device_id device, const char *name);
-typedef void (*nvtxNameClDeviceW_fakeimpl_fntype)(nvtx_cl_device_id device, const wchar_t *name);
-typedef void (*nvtxNameClContextA_fakeimpl_fntype)(nvtx_cl_context context, const char *name);
-typedef void (*nvtxNameClContextW_fakeimpl_fntype)(nvtx_cl_context context, const wchar_t *name);
-typedef void (*nvtxNameClCommandQueueA_fakeimpl_fntype)(nvtx_cl_command_queue queue, const char *name);
-typedef void (*nvtxNameClCommandQueueW_fakeimpl_fntype)(nvtx_cl_command_queue queue, const wchar_t *name);
-typedef void (*nvtxNameClMemObjectA_fakeimpl_fntype)(nvtx_cl_mem memory, const char *name);
-typedef void (*nvtxNameClMemObjectW_fakeimpl_fntype)(nvtx_cl_mem memory, const wchar_t *name);
-typedef void (*nvtxNameClSamplerA_fakeimpl_fntype)(nvtx_cl_sampler sampler, const char *name);
-typedef void (*nvtxNameClSamplerW_fakeimpl_fntype)(nvtx_cl_sampler sampler, const wchar_t *name);
-typedef void (*nvtxNameClProgramA_fakeimpl_fntype)(nvtx_cl_program program, const char *name);
-typedef void (*nvtxNameClProgramW_fakeimpl_fntype)(nvtx_cl_program program, const wchar_t *name);
-typedef void (*nvtxNameClEventA_fakeimpl_fntype)(nvtx_cl_event event, const char *name);
-typedef void (*nvtxNameClEventW_fakeimpl_fntype)(nvtx_cl_event event, const wchar_t *name);
-typedef nvtx_nvtxSyncUser_t (*nvtxDomainSyncUserCreate_fakeimpl_fntype)(nvtxDomainHandle_t domain, const nvtx_nvtxSyncUserAttributes_t *attribs);
-typedef void (*nvtxDomainSyncUserDestroy_fakeimpl_fntype)(nvtx_nvtxSyncUser_t handle);
-typedef void (*nvtxDomainSyncUserAcquireStart_fakeimpl_fntype)(nvtx_nvtxSyncUser_t handle);
-typedef void (*nvtxDomainSyncUserAcquireFailed_fakeimpl_fntype)(nvtx_nvtxSyncUser_t handle);
-typedef void (*nvtxDomainSyncUserAcquireSuccess_fakeimpl_fntype)(nvtx_nvtxSyncUser_t handle);
-typedef void (*nvtxDomainSyncUserReleasing_fakeimpl_fntype)(nvtx_nvtxSyncUser_t handle);
+typedef void (NVTX_API *nvtxNameCuDeviceA_fakeimpl_fntype)(nvtx_CUdevice device, const char *name);
+typedef void (NVTX_API *nvtxNameCuDeviceW_fakeimpl_fntype)(nvtx_CUdevice device, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCuContextA_fakeimpl_fntype)(nvtx_CUcontext context, const char *name);
+typedef void (NVTX_API *nvtxNameCuContextW_fakeimpl_fntype)(nvtx_CUcontext context, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCuStreamA_fakeimpl_fntype)(nvtx_CUstream stream, const char *name);
+typedef void (NVTX_API *nvtxNameCuStreamW_fakeimpl_fntype)(nvtx_CUstream stream, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCuEventA_fakeimpl_fntype)(nvtx_CUevent event, const char *name);
+typedef void (NVTX_API *nvtxNameCuEventW_fakeimpl_fntype)(nvtx_CUevent event, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCudaDeviceA_fakeimpl_fntype)(int device, const char *name);
+typedef void (NVTX_API *nvtxNameCudaDeviceW_fakeimpl_fntype)(int device, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCudaStreamA_fakeimpl_fntype)(nvtx_cudaStream_t stream, const char *name);
+typedef void (NVTX_API *nvtxNameCudaStreamW_fakeimpl_fntype)(nvtx_cudaStream_t stream, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameCudaEventA_fakeimpl_fntype)(nvtx_cudaEvent_t event, const char *name);
+typedef void (NVTX_API *nvtxNameCudaEventW_fakeimpl_fntype)(nvtx_cudaEvent_t event, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameClDeviceA_fakeimpl_fntype)(nvtx_cl_device_id device, const char *name);
+typedef void (NVTX_API *nvtxNameClDeviceW_fakeimpl_fntype)(nvtx_cl_device_id device, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameClContextA_fakeimpl_fntype)(nvtx_cl_context context, const char *name);
+typedef void (NVTX_API *nvtxNameClContextW_fakeimpl_fntype)(nvtx_cl_context context, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameClCommandQueueA_fakeimpl_fntype)(nvtx_cl_command_queue queue, const char *name);
+typedef void (NVTX_API *nvtxNameClCommandQueueW_fakeimpl_fntype)(nvtx_cl_command_queue queue, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameClMemObjectA_fakeimpl_fntype)(nvtx_cl_mem memory, const char *name);
+typedef void (NVTX_API *nvtxNameClMemObjectW_fakeimpl_fntype)(nvtx_cl_mem memory, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameClSamplerA_fakeimpl_fntype)(nvtx_cl_sampler sampler, const char *name);
+typedef void (NVTX_API *nvtxNameClSamplerW_fakeimpl_fntype)(nvtx_cl_sampler sampler, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameClProgramA_fakeimpl_fntype)(nvtx_cl_program program, const char *name);
+typedef void (NVTX_API *nvtxNameClProgramW_fakeimpl_fntype)(nvtx_cl_program program, const wchar_t *name);
+typedef void (NVTX_API *nvtxNameClEventA_fakeimpl_fntype)(nvtx_cl_event event, const char *name);
+typedef void (NVTX_API *nvtxNameClEventW_fakeimpl_fntype)(nvtx_cl_event event, const wchar_t *name);
+typedef nvtx_nvtxSyncUser_t (NVTX_API *nvtxDomainSyncUserCreate_fakeimpl_fntype)(nvtxDomainHandle_t domain, const nvtx_nvtxSyncUserAttributes_t *attribs);
+typedef void (NVTX_API *nvtxDomainSyncUserDestroy_fakeimpl_fntype)(nvtx_nvtxSyncUser_t handle);
+typedef void (NVTX_API *nvtxDomainSyncUserAcquireStart_fakeimpl_fntype)(nvtx_nvtxSyncUser_t handle);
+typedef void (NVTX_API *nvtxDomainSyncUserAcquireFailed_fakeimpl_fntype)(nvtx_nvtxSyncUser_t handle);
+typedef void (NVTX_API *nvtxDomainSyncUserAcquireSuccess_fakeimpl_fntype)(nvtx_nvtxSyncUser_t handle);
+typedef void (NVTX_API *nvtxDomainSyncUserReleasing_fakeimpl_fntype)(nvtx_nvtxSyncUser_t handle);
 
 #ifdef __cplusplus
 }

@@ -1,28 +1,21 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
 #endif
+#endif
 
-/* How an inline NVTX function reaches the tool: it tests its module's gate, then calls its slot. */
+/* How an inline NVTX function reaches the tool: it tests its module's gate, then calls its slot.
+ * A module's number is called `group`, since some compilers take `module` for a keyword. */
 
 #ifndef NVTXIDE_BINDING
 #define NVTXIDE_BINDING
 
-/* NVIDIA's header includes these, and programs rely on it. */
-#include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <pthread.h>
-#include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/types.h>
-#include <unistd.h>
-#include <wchar.h>
+#include "nvtxidePlatform.h"
 
 #include "nvtxExtTypes.h"
 
@@ -101,67 +94,89 @@ typedef struct nvtxideClient {
 
 #ifdef NVTX_DISABLE
 
-#define NVTXIDE_CALLBACK(module, id) 0
-#define NVTXIDE_CALL(module, id, type, arguments)
-#define NVTXIDE_RETURN(module, id, type, arguments, otherwise) return otherwise;
+#define NVTXIDE_CALLBACK(group, id) 0
+#define NVTXIDE_CALL(group, id, type, arguments)
+#define NVTXIDE_RETURN(group, id, type, arguments, otherwise) return otherwise;
 
 #else
 
-/* Objects of both kinds may meet in one binary, and must not share a binding. */
-#ifdef NVTXIDE_HEADER_ONLY
-#define nvtxideBound nvtxideBoundHeaderOnly
-#include "nvtxideLoader.h"
+/* gcc warns about NVTXIDE_COLD's `inline` and `noinline`, and MSVC about getenv. */
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes"
+#elif defined(_MSC_VER)
+#pragma warning(push)
+#pragma warning(disable : 4996)
 #endif
+
+#include "nvtxideLoader.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#ifndef NVTXIDE_HEADER_ONLY
+#ifdef __ELF__
 /* In the library. Offers the module to the tools if need be, and returns the process's table. */
-NVTX_DYNAMIC_EXPORT const void* nvtxideResolve(unsigned module, const nvtxideClient* client);
+NVTX_DYNAMIC_EXPORT __attribute__((weak)) const void* nvtxideResolve(unsigned group, const nvtxideClient* client);
 #endif
 
 /* Gates, followed by slots if any gate is live. It starts at gates that are all unknown. */
 static const uint8_t nvtxideUnbound[NVTXIDE_MODULES] = {NVTXIDE_GATE_UNKNOWN};
-extern NVTXIDE_PER_BINARY const void* nvtxideBound;
+extern NVTXIDE_PER_BINARY_DECLARED const void* nvtxideBound;
 NVTXIDE_PER_BINARY const void* nvtxideBound = nvtxideUnbound;
 
 NVTX_INLINE_STATIC const nvtxideTable* nvtxideBoundTable(void) {
-    return NVTX_STATIC_CAST(const nvtxideTable*, __atomic_load_n(&nvtxideBound, __ATOMIC_ACQUIRE));
+    return NVTX_STATIC_CAST(const nvtxideTable*, NVTXIDE_LOAD(const void*, &nvtxideBound, ACQUIRE));
 }
 
-NVTX_INLINE_STATIC uint8_t nvtxideGate(unsigned module) {
-    const void* gates = __atomic_load_n(&nvtxideBound, __ATOMIC_ACQUIRE);
-    return __atomic_load_n(NVTX_STATIC_CAST(const uint8_t*, gates) + module, __ATOMIC_ACQUIRE);
+NVTX_INLINE_STATIC uint8_t nvtxideGate(unsigned group) {
+    const void* gates = NVTXIDE_LOAD(const void*, &nvtxideBound, ACQUIRE);
+    return NVTXIDE_LOAD(uint8_t, NVTX_STATIC_CAST(const uint8_t*, gates) + group, ACQUIRE);
 }
 
-/* `inline` keeps this out of files that call nothing, even at -O0; `noinline` keeps it out of
- * their functions. gcc warns about the pair. */
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wattributes"
-NVTX_INLINE_STATIC __attribute__((cold, noinline)) int nvtxideBind(unsigned module) {
-    const nvtxideClient client = nvtxideDescribeClient();
-    const void* table = nvtxideResolve(module, &client);
-    if (table)
-        __atomic_store_n(&nvtxideBound, table, __ATOMIC_RELEASE);
-    return table && nvtxideGate(module) != NVTXIDE_GATE_IDLE;
-}
-#pragma GCC diagnostic pop
-
-NVTX_INLINE_STATIC int nvtxideIsLive(unsigned module) {
-    const uint8_t gate = nvtxideGate(module);
-    if (__builtin_expect(gate == NVTXIDE_GATE_IDLE, 1))
+NVTXIDE_COLD int nvtxideBind(unsigned group) {
+    nvtxideResolver resolve = nvtxideResolveUnlinked;
+    nvtxideClient client;
+    const void* table;
+#ifdef __ELF__
+    /* In data, so that the loader fills it in. Code that is not position-independent would get the
+     * address of a stub, even when the library that it meets at run time is NVIDIA's. */
+    static nvtxideResolver volatile linked = nvtxideResolve;
+    if (linked)
+        resolve = linked;
+    /* A linker takes nothing from libnvtxide.a for a weak reference, but does for a common symbol. */
+    __asm__(".comm nvtxideArchive, 1, 1\n\t.hidden nvtxideArchive");
+#endif
+    client.useEnvironment = NVTXIDE_USES_ENVIRONMENT;
+    client.usePreinjected = NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY;
+    client.staticCore = NVTXIDE_STATIC_CORE;
+    client.staticExtension = NVTXIDE_STATIC_EXTENSION;
+    table = resolve(group, &client);
+    if (!table)
         return 0;
-    return gate == NVTXIDE_GATE_LIVE || nvtxideBind(module);
+    NVTXIDE_STORE(const void*, &nvtxideBound, table);
+    return NVTXIDE_LOAD(uint8_t, NVTX_STATIC_CAST(const uint8_t*, table) + group, ACQUIRE) != NVTXIDE_GATE_IDLE;
+}
+
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#elif defined(_MSC_VER)
+#pragma warning(pop)
+#endif
+
+NVTX_INLINE_STATIC int nvtxideIsLive(unsigned group) {
+    const uint8_t gate = nvtxideGate(group);
+    if (NVTXIDE_LIKELY(gate == NVTXIDE_GATE_IDLE))
+        return 0;
+    return gate == NVTXIDE_GATE_LIVE || nvtxideBind(group);
 }
 
 /* The address of the function's callback, or 0. */
-NVTX_INLINE_STATIC uintptr_t nvtxideCallback(unsigned module, unsigned id) {
+NVTX_INLINE_STATIC uintptr_t nvtxideCallback(unsigned group, unsigned id) {
     uintptr_t slot;
-    if (__builtin_expect(!nvtxideIsLive(module), 1))
+    if (NVTXIDE_LIKELY(!nvtxideIsLive(group)))
         return 0;
-    slot = __atomic_load_n(&nvtxideBoundTable()->slots[module][id], __ATOMIC_RELAXED);
+    slot = NVTXIDE_LOAD(uintptr_t, &nvtxideBoundTable()->slots[group][id], RELAXED);
     return slot > NVTXIDE_SLOT_EMPTY ? slot : 0;
 }
 
@@ -169,18 +184,18 @@ NVTX_INLINE_STATIC uintptr_t nvtxideCallback(unsigned module, unsigned id) {
 }
 #endif
 
-#define NVTXIDE_CALLBACK(module, id) nvtxideCallback(module, id)
+#define NVTXIDE_CALLBACK(group, id) nvtxideCallback(group, id)
 
-#define NVTXIDE_CALL(module, id, type, arguments) \
+#define NVTXIDE_CALL(group, id, type, arguments) \
     { \
-        const uintptr_t callback = nvtxideCallback(module, id); \
+        const uintptr_t callback = nvtxideCallback(group, id); \
         if (callback) \
             NVTX_REINTERPRET_CAST(type, callback) arguments; \
     }
 
-#define NVTXIDE_RETURN(module, id, type, arguments, otherwise) \
+#define NVTXIDE_RETURN(group, id, type, arguments, otherwise) \
     { \
-        const uintptr_t callback = nvtxideCallback(module, id); \
+        const uintptr_t callback = nvtxideCallback(group, id); \
         if (callback) \
             return NVTX_REINTERPRET_CAST(type, callback) arguments; \
         return otherwise; \

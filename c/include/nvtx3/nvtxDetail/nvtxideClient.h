@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* Where this program allows tools to come from, and the tool that is linked into it. */
@@ -17,7 +21,17 @@
 #define NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY 0
 #endif
 #ifndef NVTX_SUPPORT_STATIC_INJECTION_LIBRARY
+#if defined(_WIN32) || defined(__CYGWIN__)
+#define NVTX_SUPPORT_STATIC_INJECTION_LIBRARY 0
+#else
 #define NVTX_SUPPORT_STATIC_INJECTION_LIBRARY 1
+#endif
+#endif
+
+#if NVTX_SUPPORT_ENV_VARS && NVTX_SUPPORT_DYNAMIC_INJECTION_LIBRARY
+#define NVTXIDE_USES_ENVIRONMENT 1
+#else
+#define NVTXIDE_USES_ENVIRONMENT 0
 #endif
 
 #ifndef NVTX_DISABLE
@@ -27,7 +41,12 @@ extern "C" {
 #endif
 
 #if NVTX_SUPPORT_STATIC_INJECTION_LIBRARY
-#ifdef NVTX_STATIC_INJECTION_IMPL
+#if defined(NVTX_STATIC_INJECTION_IMPL) && !defined(__ELF__)
+/* This file is the tool. Here even a weak reference to what it may lack would not link. */
+extern NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
+#define NVTXIDE_STATIC_CORE InitializeInjectionNvtx2_fnptr
+#define NVTXIDE_STATIC_EXTENSION NVTX_NULLPTR
+#elif defined(NVTX_STATIC_INJECTION_IMPL)
 /* This file is the tool, and defines one of the two or both. */
 extern NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
 extern NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
@@ -41,11 +60,11 @@ static NvtxExtInitializeInjectionFunc_t nvtxideStaticExtension
 /* NULL, unless a tool's own definition overrides it. An NVIDIA header may have defined either
  * before this one, and the last line keeps one from doing so after. */
 #ifdef NVTXIDE_SUPPLIES_CORE
-extern NVTXIDE_PER_BINARY NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
+extern NVTXIDE_PER_BINARY_DECLARED NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
 NVTXIDE_PER_BINARY NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
 #endif
 #ifndef NVTX_EXT_IMPL_H
-extern NVTXIDE_PER_BINARY NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
+extern NVTXIDE_PER_BINARY_DECLARED NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
 NVTXIDE_PER_BINARY NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
 #endif
 #define NVTXIDE_STATIC_CORE InitializeInjectionNvtx2_fnptr
@@ -57,15 +76,6 @@ NVTXIDE_PER_BINARY NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExten
 #define NVTXIDE_STATIC_CORE NVTX_NULLPTR
 #define NVTXIDE_STATIC_EXTENSION NVTX_NULLPTR
 #endif
-
-NVTX_INLINE_STATIC nvtxideClient nvtxideDescribeClient(void) {
-    nvtxideClient client;
-    client.useEnvironment = NVTX_SUPPORT_ENV_VARS && NVTX_SUPPORT_DYNAMIC_INJECTION_LIBRARY;
-    client.usePreinjected = NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY;
-    client.staticCore = NVTXIDE_STATIC_CORE;
-    client.staticExtension = NVTXIDE_STATIC_EXTENSION;
-    return client;
-}
 
 #ifdef __cplusplus
 }

@@ -1,8 +1,12 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
+#endif
 #endif
 
 /* Lets NVIDIA's payload, counters and memory headers follow ours. Under NVIDIA's guard, this stands
@@ -30,21 +34,21 @@ extern "C" {
 /* They look here to choose a default for nvtxDomainIsEnabled. Our slots hold that already. */
 static const struct nvtxideHostedGlobals {
     const void* injectionFnPtr;
-} nvtxideHostedGlobals __attribute__((unused)) = {NVTX_NULLPTR};
+} nvtxideHostedGlobals NVTXIDE_UNUSED = {NVTX_NULLPTR};
 #define nvtxExtGlobals1_v3 nvtxideHostedGlobals
 
 /* Threads that race here store the same values. */
 NVTX_INLINE_STATIC void nvtxideHostExtension(const nvtxExtModuleInfo_t* info, intptr_t* state) {
-    const unsigned module = info->moduleId == 1   ? NVTXIDE_MODULE_MEM
-                            : info->moduleId == 2 ? NVTXIDE_MODULE_PAYLOAD
-                                                  : NVTXIDE_MODULE_COUNTERS;
+    const unsigned group = info->moduleId == 1   ? NVTXIDE_MODULE_MEM
+                           : info->moduleId == 2 ? NVTXIDE_MODULE_PAYLOAD
+                                                 : NVTXIDE_MODULE_COUNTERS;
     unsigned id;
     for (id = 0; id < info->segments->slotCount; ++id) {
-        const uintptr_t callback = id < NVTXIDE_SLOTS ? nvtxideCallback(module, id) : 0;
+        const uintptr_t callback = id < NVTXIDE_SLOTS ? nvtxideCallback(group, id) : 0;
         const intptr_t slot = callback ? NVTX_STATIC_CAST(intptr_t, callback) : NVTX_EXTENSION_DISABLED;
-        __atomic_store_n(&info->segments->functionSlots[id], slot, __ATOMIC_RELEASE);
+        NVTXIDE_STORE(intptr_t, &info->segments->functionSlots[id], slot);
     }
-    __atomic_store_n(state, NVTX_EXTENSION_LOADED, __ATOMIC_RELEASE);
+    NVTXIDE_STORE(intptr_t, state, NVTX_EXTENSION_LOADED);
 }
 #define nvtxExtInitOnce_v3 nvtxideHostExtension
 

@@ -1,25 +1,24 @@
 /* Part of nvtxide. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  * Generated with cbindgen by `make headers`: edit crates/abi/src or crates/headergen/templates. */
 
-#if defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS)
+#if defined(NVTXIDE_AS_SYSTEM_HEADER) || (defined(NVTX_AS_SYSTEM_HEADER) && !defined(NVTXIDE_QUIETS_NVIDIAS_HEADERS))
+#ifdef _MSC_VER
+#pragma system_header
+#else
 #pragma GCC system_header
 #endif
+#endif
 
-/* The header-only root's stand-in for the library: it finds one tool and attaches it to a table
- * that belongs to this executable or shared library. It behaves as crates/core/src/attach does. */
-
-#include <time.h>
+/* What a first call does unless the library is linked: it looks for the library, or else attaches
+ * one tool to a table of this executable's or shared library's own, as crates/core/src/attach would. */
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* <sys/auxv.h> would bring the thousands of macros of <elf.h> into the program. */
-NVTX_DYNAMIC_EXPORT unsigned long nvtxideAuxiliaryValue(unsigned long type) __asm__("getauxval");
-#define NVTXIDE_AT_SECURE 23
-
-#define NVTXIDE_COLD NVTX_INLINE_STATIC __attribute__((cold))
 #define NVTXIDE_PATIENCE_SECONDS 5
+
+typedef const void* (*nvtxideResolver)(unsigned group, const nvtxideClient* client);
 
 /* Made only when there is a tool, and never freed, since the tool may keep pointers into it. */
 typedef struct nvtxideTool {
@@ -30,54 +29,99 @@ typedef struct nvtxideTool {
     int hasOfferedExtension;
 } nvtxideTool;
 
+/* Files of several releases may meet in one binary, so a change here or above needs a new name. */
 typedef struct nvtxideLoaderState {
-    /* The thread that is attaching the tool, or 0, and its process. */
-    uintptr_t owner;
-    pid_t ownerPid;
+    /* The thread that is attaching the tool, or NULL, and its process. */
+    void* owner;
+    unsigned long ownerProcess;
     int isOverdue;
-    /* Where nvtxideBound is to point. NULL until the search for a tool has ended. */
+    /* The search ends in one of these two: the library, or where nvtxideBound is to point. */
+    nvtxideResolver library;
     const void* gates;
     nvtxideTool* tool;
 } nvtxideLoaderState;
 
-extern NVTXIDE_PER_BINARY nvtxideLoaderState nvtxideLoader;
-NVTXIDE_PER_BINARY nvtxideLoaderState nvtxideLoader;
+extern NVTXIDE_PER_BINARY_DECLARED nvtxideLoaderState nvtxideLoader2;
+NVTXIDE_PER_BINARY nvtxideLoaderState nvtxideLoader2 = {NVTX_NULLPTR, 0, 0, NVTX_NULLPTR, NVTX_NULLPTR, NVTX_NULLPTR};
+#define nvtxideLoader nvtxideLoader2
 
-NVTXIDE_COLD const char* nvtxideSetting(const char* name) {
-    const char* value = nvtxideAuxiliaryValue(NVTXIDE_AT_SECURE) ? NVTX_NULLPTR : getenv(name);
-    return value && *value ? value : NVTX_NULLPTR;
+NVTXIDE_COLD const nvtxideChar* nvtxideSetting(const nvtxideChar* name) {
+#if NVTX_SUPPORT_ENV_VARS
+    const nvtxideChar* value = NVTXIDE_GETENV(name);
+    if (value && *value)
+        return value;
+#endif
+    (void)name;
+    return NVTX_NULLPTR;
 }
 
-NVTXIDE_COLD void nvtxideLog(const char* what, const char* detail) {
-    const char* isOn = nvtxideSetting("NVTXIDE_LOG");
-    if (isOn && strcmp(isOn, "0") != 0)
-        fprintf(stderr, "nvtxide: %s%s\n", what, detail);
+NVTXIDE_COLD void nvtxideLog(const char* what, const char* detail, const nvtxideChar* path) {
+    const nvtxideChar* isOn = nvtxideSetting(NVTXIDE_TEXT("NVTXIDE_LOG"));
+    if (isOn && (isOn[0] != '0' || isOn[1]))
+        fprintf(stderr, "nvtxide: %s%s" NVTXIDE_TEXT_FORMAT "\n", what, detail, path ? path : NVTXIDE_TEXT(""));
 }
 
-NVTXIDE_COLD int nvtxideGetFunctionTable(NvtxCallbackModule which, NvtxFunctionTable* outTable,
-                                         unsigned int* outSize) {
+#if NVTXIDE_USES_ENVIRONMENT || NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY
+/* Sets the function pointer at `function`, if the library has that name. */
+NVTXIDE_COLD void nvtxideLookUp(void* function, nvtxideLibrary library, const char* name) {
+    const nvtxideSymbol symbol = NVTXIDE_LOOK_UP(library, name);
+    if (symbol)
+        memcpy(function, &symbol, sizeof symbol);
+}
+#endif
+
+#if NVTXIDE_USES_ENVIRONMENT
+/* The library may be the injected tool, or be loaded already. Only our own variables load it. */
+NVTXIDE_COLD nvtxideResolver nvtxideFindLibrary(nvtxideLibrary injected) {
+    static const nvtxideChar* const names[] = NVTXIDE_LIBRARY_NAMES;
+    const char* wantedBy = nvtxideSetting(NVTXIDE_TEXT("NVTXIDE_OUTPUT"))  ? "NVTXIDE_OUTPUT"
+                           : nvtxideSetting(NVTXIDE_TEXT("NVTXIDE_TOOLS")) ? "NVTXIDE_TOOLS"
+                                                                           : NVTX_NULLPTR;
+    nvtxideResolver resolve = NVTX_NULLPTR;
+    size_t index;
+    if (!injected && !wantedBy)
+        return NVTX_NULLPTR;
+
+    nvtxideLookUp(&resolve, NVTXIDE_WHOLE_PROCESS, "nvtxideResolve");
+    if (injected)
+        nvtxideLookUp(&resolve, injected, "nvtxideResolve");
+    for (index = 0; wantedBy && !resolve && index < sizeof names / sizeof *names; index++) {
+        nvtxideLibrary library = NVTXIDE_OPEN(names[index]);
+        if (library)
+            nvtxideLookUp(&resolve, library, "nvtxideResolve");
+    }
+    if (wantedBy && !resolve)
+        fprintf(stderr, "nvtxide: %s has no effect, since " NVTXIDE_TEXT_FORMAT " was not found. Use `nvtxide record`.\n",
+                wantedBy, names[0]);
+    (void)NVTXIDE_TAKE_ERROR();
+    return resolve;
+}
+#endif
+
+NVTXIDE_COLD int NVTX_API nvtxideGetFunctionTable(NvtxCallbackModule which, NvtxFunctionTable* outTable,
+                                                  unsigned int* outSize) {
     static const uint8_t sizes[] = {0, NVTX_CBID_CORE_SIZE, NVTX_CBID_CUDA_SIZE, NVTX_CBID_OPENCL_SIZE,
                                     NVTX_CBID_CUDART_SIZE, NVTX_CBID_CORE2_SIZE, NVTX_CBID_SYNC_SIZE};
-    const unsigned module = NVTX_STATIC_CAST(unsigned, which);
+    const unsigned group = NVTX_STATIC_CAST(unsigned, which);
     nvtxideTool* tool = nvtxideLoader.tool;
     unsigned id;
-    if (module == 0 || module >= sizeof sizes)
+    if (group == 0 || group >= sizeof sizes)
         return 0;
-    for (id = 1; id < sizes[module]; id++)
-        tool->functionTables[module][id] =
-            NVTX_REINTERPRET_CAST(NvtxFunctionPointer*, &tool->table.slots[module][id]);
+    for (id = 1; id < sizes[group]; id++)
+        tool->functionTables[group][id] =
+            NVTX_REINTERPRET_CAST(NvtxFunctionPointer*, &tool->table.slots[group][id]);
     if (outTable)
-        *outTable = tool->functionTables[module];
+        *outTable = tool->functionTables[group];
     if (outSize)
-        *outSize = sizes[module];
+        *outSize = sizes[group];
     return 1;
 }
 
-NVTXIDE_COLD void nvtxideIgnoreVersion(uint32_t version) {
+NVTXIDE_COLD void NVTX_API nvtxideIgnoreVersion(uint32_t version) {
     (void)version;
 }
 
-NVTXIDE_COLD const void* nvtxideGetExportTable(uint32_t id) {
+NVTXIDE_COLD const void* NVTX_API nvtxideGetExportTable(uint32_t id) {
     static const NvtxExportTableCallbacks callbacks = {sizeof callbacks, nvtxideGetFunctionTable};
     static const NvtxExportTableVersionInfo version = {sizeof version, 3, 0, nvtxideIgnoreVersion};
     if (id == NVTX_ETID_CALLBACKS)
@@ -85,56 +129,74 @@ NVTXIDE_COLD const void* nvtxideGetExportTable(uint32_t id) {
     return id == NVTX_ETID_VERSIONINFO ? &version : NVTX_NULLPTR;
 }
 
+/* Sets those of the gates that are still unknown. */
 NVTXIDE_COLD void nvtxideSetGates(unsigned first, unsigned last, int isLive) {
+    const uint8_t gate = isLive ? NVTXIDE_GATE_LIVE : NVTXIDE_GATE_IDLE;
     nvtxideTable* table = &nvtxideLoader.tool->table;
     for (; first <= last; first++) {
+        if (table->gates[first] != NVTXIDE_GATE_UNKNOWN)
+            continue;
         if (!isLive)
             memset(table->slots[first], 0, sizeof table->slots[first]);
-        __atomic_store_n(&table->gates[first], isLive ? NVTXIDE_GATE_LIVE : NVTXIDE_GATE_IDLE,
-                         __ATOMIC_RELEASE);
+        NVTXIDE_STORE(uint8_t, &table->gates[first], gate);
     }
 }
 
-NVTXIDE_COLD const void* nvtxideIdleGates(void) {
-    static const uint8_t idle[NVTXIDE_MODULES] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-    return idle;
-}
+static const uint8_t nvtxideIdleGates[NVTXIDE_MODULES] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 
 NVTXIDE_COLD void nvtxideAttachCore(const nvtxideClient* client) {
-    const char* variable = sizeof(void*) == 4 ? "NVTX_INJECTION32_PATH" : "NVTX_INJECTION64_PATH";
-    const char* path = client->useEnvironment ? nvtxideSetting(variable) : NVTX_NULLPTR;
-    NvtxInitializeInjectionNvtxFunc_t core = NVTX_NULLPTR;
-    NvtxExtInitializeInjectionFunc_t extension = NVTX_NULLPTR;
+    NvtxInitializeInjectionNvtxFunc_t core = client->staticCore;
+    NvtxExtInitializeInjectionFunc_t extension = client->staticExtension;
+    const nvtxideChar* path = NVTX_NULLPTR;
+    const char* error = NVTX_NULLPTR;
     nvtxideTool* tool = NVTX_NULLPTR;
-    void* library = path ? dlopen(path, RTLD_LAZY) : NVTX_NULLPTR;
     int isAccepted;
 
-    if (library || (!path && client->usePreinjected)) {
-        void* entry = dlsym(library, path ? "InitializeInjectionNvtx2" : "InitializeInjectionNvtx2Preinject");
-        memcpy(&core, &entry, sizeof core);
-        entry = dlsym(library, path ? "InitializeInjectionNvtxExtension"
-                                    : "InitializeInjectionNvtxExtensionPreinject");
-        memcpy(&extension, &entry, sizeof extension);
+#if NVTXIDE_USES_ENVIRONMENT
+    nvtxideLibrary injected;
+    nvtxideResolver library;
+    path = nvtxideSetting(sizeof(void*) == 4 ? NVTXIDE_TEXT("NVTX_INJECTION32_PATH")
+                                             : NVTXIDE_TEXT("NVTX_INJECTION64_PATH"));
+    injected = path ? NVTXIDE_OPEN(path) : NVTX_NULLPTR;
+    if (path) {
+        /* As in NVTX, the variable overrides a linked tool even if it names nothing that loads. */
+        core = NVTX_NULLPTR;
+        extension = NVTX_NULLPTR;
+        if (injected) {
+            nvtxideLookUp(&extension, injected, "InitializeInjectionNvtxExtension");
+            nvtxideLookUp(&core, injected, "InitializeInjectionNvtx2");
+        }
+        error = NVTXIDE_TAKE_ERROR();
+        if (error && !core && !extension)
+            nvtxideLog("cannot use the tool: ", error, NVTX_NULLPTR);
     }
+    library = nvtxideFindLibrary(injected);
+    if (library) {
+        NVTXIDE_STORE(nvtxideResolver, &nvtxideLoader.library, library);
+        return;
+    }
+#endif
+#if NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY
     if (!path) {
-        core = core ? core : client->staticCore;
-        extension = extension ? extension : client->staticExtension;
+        nvtxideLookUp(&core, NVTXIDE_WHOLE_PROCESS, "InitializeInjectionNvtx2Preinject");
+        nvtxideLookUp(&extension, NVTXIDE_WHOLE_PROCESS, "InitializeInjectionNvtxExtensionPreinject");
     }
+#endif
+    (void)error;
+
     if (core || extension)
         tool = NVTX_STATIC_CAST(nvtxideTool*, calloc(1, sizeof *tool));
     if (!tool) {
-        const char* error = path ? dlerror() : NVTX_NULLPTR;
-        nvtxideLog(error ? "cannot use the tool: " : "no tool is attached", error ? error : "");
-        __atomic_store_n(&nvtxideLoader.gates, nvtxideIdleGates(), __ATOMIC_RELEASE);
+        nvtxideLog("no tool is attached", "", NVTX_NULLPTR);
+        NVTXIDE_STORE(const void*, &nvtxideLoader.gates, &nvtxideIdleGates[0]);
         return;
     }
-
     tool->extension = extension;
     tool->isLoaded = path != NVTX_NULLPTR;
     nvtxideLoader.tool = tool;
-    __atomic_store_n(&nvtxideLoader.gates, &tool->table, __ATOMIC_RELEASE);
+    NVTXIDE_STORE(const void*, &nvtxideLoader.gates, &tool->table);
     isAccepted = core && core(nvtxideGetExportTable);
-    nvtxideLog(isAccepted ? "attached " : "refused to attach: ", path ? path : "the linked tool");
+    nvtxideLog(isAccepted ? "attached " : "refused to attach: ", path ? "" : "the linked tool", path);
     nvtxideSetGates(NVTXIDE_MODULE_CORE, NVTXIDE_MODULE_SYNC, isAccepted);
 }
 
@@ -143,8 +205,8 @@ NVTXIDE_COLD uint8_t nvtxideAlwaysEnabled(nvtxDomainHandle_t domain) {
     return 1;
 }
 
-NVTXIDE_COLD void nvtxideAttachExtension(nvtxideTool* tool, unsigned module) {
-#define NVTXIDE_TYPE(type) {sizeof(type), __alignof__(type)}
+NVTXIDE_COLD void nvtxideAttachExtension(nvtxideTool* tool, unsigned group) {
+#define NVTXIDE_TYPE(type) {sizeof(type), __alignof(type)}
 #define NVTXIDE_PAIR(type) NVTXIDE_TYPE(type), NVTXIDE_TYPE(type)
     /* nvtxPayloadEntryTypeInfo_t, by NVTX_PAYLOAD_ENTRY_TYPE_*. */
     static const uint16_t types[28][2] = {
@@ -154,9 +216,9 @@ NVTXIDE_COLD void nvtxideAttachExtension(nvtxideTool* tool, unsigned module) {
         NVTXIDE_TYPE(size_t), NVTXIDE_TYPE(void*), NVTXIDE_TYPE(wchar_t), NVTXIDE_TYPE(uint8_t),
         NVTXIDE_TYPE(uint16_t), NVTXIDE_TYPE(uint32_t)};
     static const uint16_t extensions[][3] = NVTXIDE_EXTENSIONS;
-    const uint16_t* ids = extensions[module - NVTXIDE_MODULE_MEM];
+    const uint16_t* ids = extensions[group - NVTXIDE_MODULE_MEM];
     const uintptr_t initialize = tool->table.slots[NVTXIDE_MODULE_CORE2][NVTX_CBID_CORE2_Initialize];
-    uintptr_t* slots = tool->table.slots[module];
+    uintptr_t* slots = tool->table.slots[group];
     nvtxExtModuleSegment_t segment;
     nvtxExtModuleInfo_t info;
     int isAccepted;
@@ -175,64 +237,69 @@ NVTXIDE_COLD void nvtxideAttachExtension(nvtxideTool* tool, unsigned module) {
     info.segmentsCount = 1;
     info.segments = &segment;
     info.getExportFunction = NVTX_NULLPTR;
-    info.extInfo = module == NVTXIDE_MODULE_PAYLOAD ? types : NVTX_NULLPTR;
+    info.extInfo = group == NVTXIDE_MODULE_PAYLOAD ? types : NVTX_NULLPTR;
     isAccepted = tool->extension ? tool->extension(&info) : tool->isLoaded;
-    if (module == NVTXIDE_MODULE_PAYLOAD && slots[NVTXIDE_ID_IS_ENABLED] <= NVTXIDE_SLOT_EMPTY)
+    if (group == NVTXIDE_MODULE_PAYLOAD && slots[NVTXIDE_ID_IS_ENABLED] <= NVTXIDE_SLOT_EMPTY)
         slots[NVTXIDE_ID_IS_ENABLED] = NVTX_REINTERPRET_CAST(uintptr_t, nvtxideAlwaysEnabled);
-    nvtxideSetGates(module, module, isAccepted);
-}
-
-/* A tool that a fork caught while it initialised may hold locks that nobody will release. */
-NVTXIDE_COLD void nvtxideAbandonOffers(void) {
-    unsigned module;
-    if (!nvtxideLoader.gates)
-        __atomic_store_n(&nvtxideLoader.gates, nvtxideIdleGates(), __ATOMIC_RELEASE);
-    for (module = 0; nvtxideLoader.tool && module < NVTXIDE_MODULES; module++)
-        if (nvtxideLoader.tool->table.gates[module] == NVTXIDE_GATE_UNKNOWN)
-            nvtxideSetGates(module, module, 0);
+    nvtxideSetGates(group, group, isAccepted);
 }
 
 /* Fails if the owner is this thread, is lost in a fork, or may be waiting for this thread. */
-NVTXIDE_COLD int nvtxideLock(void) {
-    const uintptr_t me = NVTX_REINTERPRET_CAST(uintptr_t, &errno);
-    const time_t started = time(NVTX_NULLPTR);
+NVTXIDE_COLD int nvtxideLock(void* thread) {
+    const unsigned long process = NVTXIDE_PROCESS_ID(), started = NVTXIDE_SECONDS();
     for (;;) {
-        uintptr_t owner = __atomic_load_n(&nvtxideLoader.owner, __ATOMIC_ACQUIRE);
-        if (owner == 0) {
-            __atomic_store_n(&nvtxideLoader.ownerPid, getpid(), __ATOMIC_RELAXED);
-            if (__atomic_compare_exchange_n(&nvtxideLoader.owner, &owner, me, 0, __ATOMIC_ACQ_REL,
-                                            __ATOMIC_ACQUIRE))
+        const void* owner = NVTXIDE_LOAD(void*, &nvtxideLoader.owner, ACQUIRE);
+        if (!owner) {
+            NVTXIDE_STORE(unsigned long, &nvtxideLoader.ownerProcess, process);
+            if (NVTXIDE_CLAIM(&nvtxideLoader.owner, thread))
                 return 1;
         }
-        if (__atomic_load_n(&nvtxideLoader.ownerPid, __ATOMIC_RELAXED) != getpid()) {
-            nvtxideAbandonOffers();
+        if (NVTXIDE_LOAD(unsigned long, &nvtxideLoader.ownerProcess, RELAXED) != process) {
+            /* A tool that a fork caught while it initialised may hold locks that nobody will release. */
+            if (nvtxideLoader.tool)
+                nvtxideSetGates(0, NVTXIDE_MODULES - 1, 0);
+            if (!nvtxideLoader.gates)
+                NVTXIDE_STORE(const void*, &nvtxideLoader.gates, &nvtxideIdleGates[0]);
             return 0;
         }
-        if (owner == me || __atomic_load_n(&nvtxideLoader.isOverdue, __ATOMIC_RELAXED))
+        if (owner == thread || NVTXIDE_LOAD(int, &nvtxideLoader.isOverdue, RELAXED))
             return 0;
-        if (time(NVTX_NULLPTR) - started > NVTXIDE_PATIENCE_SECONDS)
-            __atomic_store_n(&nvtxideLoader.isOverdue, 1, __ATOMIC_RELAXED);
-        sched_yield();
+        if (NVTXIDE_SECONDS() - started > NVTXIDE_PATIENCE_SECONDS)
+            NVTXIDE_STORE(int, &nvtxideLoader.isOverdue, 1);
+        NVTXIDE_YIELD();
     }
 }
 
-/* Offers the module to the tool if need be. Returns the gates, or NULL if there are none yet. */
-#define nvtxideResolve nvtxideResolveHeaderOnly
-NVTXIDE_COLD const void* nvtxideResolve(unsigned module, const nvtxideClient* client) {
-    const int hostErrno = errno;
-    int cancelState;
-    if (nvtxideLock()) {
+/* As the library's nvtxideResolve. Returns the gates, or NULL if there are none yet. */
+NVTXIDE_COLD const void* nvtxideResolveUnlinked(unsigned group, const nvtxideClient* client) {
+    /* Its address also tells the threads apart. */
+    int* const error = &errno;
+    const int hostErrno = *error;
+    nvtxideResolver library;
+#ifdef _WIN32
+    const DWORD hostLastError = GetLastError();
+#endif
+    if (nvtxideLock(error)) {
+#if defined(PTHREAD_CANCEL_DISABLE) && !defined(_WIN32)
+        int cancelState;
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState);
-        if (!nvtxideLoader.gates)
+#endif
+        if (!nvtxideLoader.gates && !nvtxideLoader.library)
             nvtxideAttachCore(client);
-        if (nvtxideLoader.tool && module >= NVTXIDE_MODULE_MEM &&
-            nvtxideLoader.tool->table.gates[module] == NVTXIDE_GATE_UNKNOWN)
-            nvtxideAttachExtension(nvtxideLoader.tool, module);
-        __atomic_store_n(&nvtxideLoader.owner, 0, __ATOMIC_RELEASE);
+        if (nvtxideLoader.tool && group >= NVTXIDE_MODULE_MEM &&
+            nvtxideLoader.tool->table.gates[group] == NVTXIDE_GATE_UNKNOWN)
+            nvtxideAttachExtension(nvtxideLoader.tool, group);
+        NVTXIDE_STORE(void*, &nvtxideLoader.owner, NVTX_NULLPTR);
+#if defined(PTHREAD_CANCEL_DISABLE) && !defined(_WIN32)
         pthread_setcancelstate(cancelState, &cancelState);
+#endif
     }
-    errno = hostErrno;
-    return __atomic_load_n(&nvtxideLoader.gates, __ATOMIC_ACQUIRE);
+#ifdef _WIN32
+    SetLastError(hostLastError);
+#endif
+    *error = hostErrno;
+    library = NVTXIDE_LOAD(nvtxideResolver, &nvtxideLoader.library, ACQUIRE);
+    return library ? library(group, client) : NVTXIDE_LOAD(const void*, &nvtxideLoader.gates, ACQUIRE);
 }
 
 #ifdef __cplusplus

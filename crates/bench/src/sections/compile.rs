@@ -46,8 +46,9 @@ pub fn run(programs: &Programs, table: &mut Table) {
 /// The lines that include the standard headers which programs expect `header` to bring.
 fn standard_headers(header: &str) -> String {
     let read = |name| std::fs::read_to_string(prefix("include/nvtx3").join(name)).unwrap();
-    let text = read("nvtxDetail/nvtxideBinding.h") + &read(header);
-    text.split_inclusive('\n').filter(|line| line.starts_with("#include <")).collect()
+    let text = read("nvtxDetail/nvtxidePlatform.h") + &read(header);
+    let is_wanted = |line: &&str| line.starts_with("#include <") && !line.contains("windows.h");
+    text.split_inclusive('\n').filter(is_wanted).collect()
 }
 
 fn code(object: &Path) -> f64 {

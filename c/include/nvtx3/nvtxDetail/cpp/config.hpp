@@ -13,10 +13,8 @@
 #define NVTXIDE_CPP_BINDING declared_binding
 #elif !defined(NVTXIDE_IS_IDLE)
 #define NVTXIDE_CPP_BINDING nvidia_binding
-#elif defined(NVTXIDE_HEADER_ONLY)
-#define NVTXIDE_CPP_BINDING header_only_binding
 #else
-#define NVTXIDE_CPP_BINDING linked_binding
+#define NVTXIDE_CPP_BINDING inline_binding
 #endif
 
 #ifdef NVTX3_CPP_REQUIRE_EXPLICIT_VERSION
@@ -42,7 +40,7 @@
 #define NVTXIDE_CPP_TOOL_PATH inline
 #elif defined(NVTXIDE_IS_IDLE) && defined(__GNUC__)
 #define NVTXIDE_CPP_MAY_HAVE_TOOL() __builtin_expect(!NVTXIDE_IS_IDLE(), 0)
-#define NVTXIDE_CPP_TOOL_PATH __attribute__((noinline, visibility("hidden")))
+#define NVTXIDE_CPP_TOOL_PATH __attribute__((noinline)) NVTXIDE_HIDDEN
 #else
 #define NVTXIDE_CPP_MAY_HAVE_TOOL() true
 #define NVTXIDE_CPP_TOOL_PATH inline

@@ -82,9 +82,9 @@ fn static_and_preinjected_tools_hear_the_same() {
     // With no header to hand the tool over, the library finds it by a weak reference.
     let exports = |nvtx| every_call(nvtx).arg("-DNVTX_NO_IMPL").arg(&tool);
     let lib = prefix("lib").display().to_string();
-    let filter = [format!("-L{lib}"), format!("-Wl,-rpath,{lib}"), "-lnvToolsExt".into()];
+    let other_name = [format!("-L{lib}"), format!("-Wl,-rpath,{lib}"), "-lnvToolsExt".into()];
     for build in
-        [exports(Nvtx::Shared), exports(Nvtx::Static), exports(Nvtx::Unlinked).args(filter)]
+        [exports(Nvtx::Shared), exports(Nvtx::Static), exports(Nvtx::Unlinked).args(other_name)]
     {
         assert_eq!(command(build.program(&out)).quietly(), expected);
     }

@@ -16,7 +16,7 @@ fn compiles_strictly(compiler: Compiler) {
     let c = ["c90", "c99", "c11", "c17"].map(|standard| ("c", standard));
     let cpp = ["c++98", "c++11", "c++14", "c++17", "c++20"].map(|standard| ("c++", standard));
     for (language, standard) in c.into_iter().chain(cpp) {
-        for mode in ["-DLINKED", "-DNVTXIDE_HEADER_ONLY", "-DNVTX_NO_IMPL", "-DNVTX_DISABLE"] {
+        for mode in ["-DPLAIN", "-DNVTX_SUPPORT_ENV_VARS=0", "-DNVTX_NO_IMPL", "-DNVTX_DISABLE"] {
             let mut compile = compiler.command(false);
             compile.args(["-x", language, &format!("-std={standard}"), mode, "-DCALL"]);
             compile.args(all_headers(Nvtx::Unlinked).command().get_args());
@@ -78,16 +78,13 @@ fn disabled_calls_leave_no_symbol() {
 }
 
 #[test]
-fn including_needs_no_library_but_calling_does() {
+fn calling_needs_no_library() {
     let out = scratch();
     for compiler in Compiler::BOTH {
-        let link = |switch| {
-            let mut link = all_headers(Nvtx::Unlinked).compiler(compiler).command();
-            link.args(["-O0", "-shared", "-fPIC", "-Wl,--no-undefined", switch, "-o"]);
-            link.arg(out.path().join("headers.so")).finish()
-        };
-        assert!(link("-DNOTHING").status.success());
-        assert!(link("-DCALL").stderr.contains("undefined reference to `nvtxideResolve'"));
+        let build = all_headers(Nvtx::Unlinked).compiler(compiler);
+        let library = build.args(["-O0", "-Wl,--no-undefined", "-DCALL"]).shared_library(&out);
+        let symbols = symbols(&library);
+        assert!(symbols.contains("w nvtxideResolve") && !symbols.contains("U nvtx"), "{symbols}");
     }
 }
 

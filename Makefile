@@ -2,9 +2,10 @@ PREFIX ?= /opt/nvtxide
 CARGO ?= cargo
 export CARGO
 
-# The building and packaging is in crates/xtask. It has a folder of its own, where `make install`
-# finds it with no cargo, which root may not have.
-XTASK := build/xtask/debug/xtask
+# The building and packaging is in crates/xtask. A copy of it stays in build/, so that
+# `make install` needs no cargo, which root may not have.
+XTASK := build/xtask.bin
+TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 
 .PHONY: all xtask install dist dist-aarch64 demo test test-aarch64 test-oldest-rust stress bench lint headers clean
 
@@ -16,7 +17,8 @@ all: xtask
 	@touch build/up-to-date
 
 xtask:
-	@MAKEFLAGS= env -u CARGO_BUILD_TARGET $(CARGO) build --quiet --locked --package nvtxide-xtask --target-dir build/xtask
+	@MAKEFLAGS= env -u CARGO_BUILD_TARGET $(CARGO) build --quiet --locked --package nvtxide-xtask --target-dir "$(TARGET_DIR)"
+	@mkdir -p build && cp -f "$(TARGET_DIR)/debug/xtask" $(XTASK)
 
 build/up-to-date: Cargo.toml Cargo.lock LICENSE build.rs $(shell find c cmake crates src -type f ! -path 'crates/tests/*')
 	$(MAKE) all

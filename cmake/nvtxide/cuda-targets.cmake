@@ -10,8 +10,9 @@ nvtxide_import(CUDA::nvtx3 STATIC)
 if(NOT nvtxide_COMES_FIRST)
   set(nvtxide_COMES_FIRST TRUE)
   list(APPEND CMAKE_BUILD_RPATH "${nvtxide_PREFIX}/lib")
-  include_directories(BEFORE "${nvtxide_FIRST_HEADERS}")
-  add_compile_definitions(NVTXIDE_AS_SYSTEM_HEADER)
+  get_property(nvtxide_folders DIRECTORY PROPERTY INCLUDE_DIRECTORIES)
+  set_property(DIRECTORY PROPERTY INCLUDE_DIRECTORIES "${nvtxide_FIRST_HEADERS}" ${nvtxide_folders})
+  set_property(DIRECTORY APPEND PROPERTY COMPILE_DEFINITIONS NVTXIDE_AS_SYSTEM_HEADER)
 endif()
 
 # What projects that use the old FindCUDA link. It clears the cache entry of this name.

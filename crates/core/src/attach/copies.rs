@@ -29,13 +29,14 @@ pub fn serving(own: &'static Entries, client: &nvtxideClient) -> Option<&'static
     if let Some(first) = FIRST.get() {
         return Some(first);
     }
-    if !tool_list::get().is_empty() || !wants_to_share(client) {
+    if !tool_list::get().is_empty() {
         return Some(own);
     }
     if IS_SEARCHING.replace(true) {
         return None;
     }
-    let first = copies::first_unless(std::ptr::from_ref(own).addr());
+    let landmark = std::ptr::from_ref(own).addr();
+    let first = if wants_to_share(client) { copies::first_unless(landmark) } else { None };
     IS_SEARCHING.set(false);
     // SAFETY: each copy's note points to its entries, and the first copy stays loaded.
     let first = first.map(|address| unsafe { &*(address as *const Entries) });

@@ -17,6 +17,8 @@ fn with_tools(program: &Path, injected: &Path, further: &[&Path]) -> Command {
     let mut run = command(program);
     run.env("NVTX_INJECTION64_PATH", injected);
     run.env("NVTXIDE_TOOLS", std::env::join_paths(further).unwrap());
+    // Where the headers find the library, in a program that is not linked to it.
+    run.env("LD_LIBRARY_PATH", prefix("lib"));
     run
 }
 

@@ -125,6 +125,7 @@ fn a_setuid_program_loads_nothing_from_the_environment() {
         let program = host(nvtx).program(&out);
         let mut run = command(&program);
         run.env("NVTX_INJECTION64_PATH", log_tool()).env("NVTXIDE_TOOLS", log_tool());
+        run.env("LD_LIBRARY_PATH", prefix("lib"));
         assert!(run.quietly().contains("plugin"));
 
         // Changing the group is as privileged to the kernel, and needs no root.

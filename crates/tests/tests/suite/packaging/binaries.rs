@@ -1,7 +1,7 @@
 //! What must hold of the library files on every architecture.
 
 use super::*;
-use nvtxide_tests::{Build, Nvtx, prefix, scratch};
+use nvtxide_tests::{Build, Nvtx};
 
 #[test]
 fn the_stripped_library_is_under_500_kb() {

@@ -98,7 +98,7 @@ fn assert_python_package_works(workspace: &Workspace) {
         cc -shared -o reader -L"$0" -Wl,--no-as-needed -lnvtxide_trace"#;
     workspace.shell(script).arg(&libraries).quietly();
     assert_eq!(needed_by(&workspace.path("reader"))[0], "libnvtxide_trace.so.1");
-    assert_works(workspace.path("linked"), Some("libnvtxide.so.1"));
+    assert_is_recorded(&workspace.path("linked"));
     let names = ["libnvToolsExt", "libnvtx3interop", "libnvtxide"];
     let mut paths =
         [".so", ".so.1"].map(|end| names.map(|name| libraries.join(name.to_owned() + end)));
@@ -133,7 +133,7 @@ fn the_binary_tarball_works_anywhere() {
     assert_runs_on_old_glibc(&workspace, &tree);
     assert_records(&workspace, &tree.join("bin/nvtxide"), &tree.join("lib"));
     let built = workspace.build("find-library", &[setting("CMAKE_PREFIX_PATH", tree)]);
-    assert_works(built.join("app"), Some("libnvToolsExt.so.1"));
+    assert_is_recorded(&built.join("app"));
 }
 
 #[test]

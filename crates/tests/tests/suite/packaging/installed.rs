@@ -43,7 +43,7 @@ fn a_package_found_through_a_link_knows_its_real_prefix() {
 fn find_library_and_find_path_need_only_the_prefix() {
     for cmake in Cmake::BOTH {
         let (_workspace, built) = build_with_prefix_path(cmake, "find-library");
-        assert_works(built.join("app"), Some("libnvToolsExt.so.1"));
+        assert_is_recorded(&built.join("app"));
     }
 }
 
@@ -57,7 +57,7 @@ fn cuda_targets_exist_with_and_without_a_toolkit() {
             settings.extend(toolkit.map(|root| setting("CUDAToolkit_ROOT", root)));
             let built = workspace.build("cuda-targets", &settings);
             assert_works(built.join("app"), Some("libnvToolsExt.so.1"));
-            assert_works(built.join("old_variable"), Some("libnvToolsExt.so.1"));
+            assert_is_recorded(&built.join("old_variable"));
             assert_works(built.join("interop"), Some("libnvtx3interop.so.1"));
             assert_works(built.join("header_only"), None);
         }

@@ -8,7 +8,7 @@ mod installed;
 mod vendored;
 mod workspace;
 
-use nvtxide_tests::{Run, command, log_tool};
+use nvtxide_tests::{Run, command, log_tool, prefix, scratch};
 use std::path::Path;
 use std::process::Command;
 
@@ -38,6 +38,27 @@ fn assert_works(program: impl AsRef<Path>, library: Option<&str>) {
     let mut linked = needed_by(program.as_ref());
     linked.retain(|name| name.starts_with("libnv"));
     assert_eq!(linked, Vec::from_iter(library), "{}", program.as_ref().display());
+}
+
+/// Checks that `NVTXIDE_OUTPUT` alone records a consumer's range, so that it reaches the library.
+#[track_caller]
+fn assert_is_recorded(program: &Path) {
+    assert_eq!(recorded_steps(&mut command(program)), 1, "{}", program.display());
+}
+
+/// Runs with `NVTXIDE_OUTPUT`, and counts the ranges named "step" in the trace.
+#[track_caller]
+fn recorded_steps(program: &mut Command) -> usize {
+    let out = scratch();
+    program.env("NVTXIDE_OUTPUT", out.path().join("trace")).quietly();
+    steps_in_trace(&out.path().join("trace"))
+}
+
+#[track_caller]
+fn steps_in_trace(trace: &Path) -> usize {
+    let events =
+        command(prefix("bin/nvtxide")).arg("export").arg(trace).args(["-o", "-"]).succeed();
+    events.stdout.matches(r#""name":"step""#).count()
 }
 
 fn needed_by(binary: &Path) -> Vec<String> {

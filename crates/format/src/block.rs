@@ -59,7 +59,7 @@ pub struct BlockHeader {
 }
 
 pub mod flag {
-    /// Starts of start/end ranges.
+    /// Starts of start/end ranges, or their ends by [`End`](crate::record::Record::End).
     pub const STARTS: u32 = 1;
     /// Ends by id, whose starts are another stream's, or are unlisted, or were not recorded.
     pub const ENDS_BY_ID: u32 = 2;
@@ -70,6 +70,8 @@ pub mod flag {
     /// The preamble leaves something out: ranges past the first few dozen of a domain, the end of a
     /// long name, or a large payload. Earlier blocks have it.
     pub const ABRIDGED: u32 = 16;
+    /// A thread ended, or gave up the stream, with pushed ranges still open.
+    pub const LEFT_OPEN: u32 = 32;
 
     /// Where the same flags stand for the whole stream, up to and with this block.
     pub const STREAM_SHIFT: u32 = 16;

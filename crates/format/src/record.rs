@@ -179,6 +179,9 @@ pub struct OpenPush {
     pub children_ns: u64,
     /// It began in an earlier epoch.
     pub is_cut: bool,
+    /// Where the push is: its block's sequence number, above its offset among the block's records.
+    /// 0 if it was not recorded.
+    pub position: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -267,9 +270,10 @@ impl<'a> Record<'a> {
             Self::Depth { domain, depth, since_ns } => {
                 (tag::DEPTH, out.put(domain).put(depth).put(since_ns))
             }
-            Self::OpenPush(OpenPush { domain, label, depth, start_ns, children_ns, is_cut }) => {
-                out.put([domain, label]).put(depth).put(start_ns).put(children_ns);
-                (tag::OPEN_PUSH, out.put(u8::from(is_cut)))
+            Self::OpenPush(push) => {
+                out.put([push.domain, push.label]).put(push.depth).put(push.start_ns);
+                out.put(push.children_ns).put(u8::from(push.is_cut));
+                (tag::OPEN_PUSH, out.put(push.position))
             }
             Self::OpenStart(OpenStart { id, label, start_ns, is_cut }) => {
                 (tag::OPEN_START, out.put(id).put(label).put(start_ns).put(u8::from(is_cut)))
@@ -340,6 +344,7 @@ impl<'a> Record<'a> {
                 start_ns: take(input)?,
                 children_ns: take(input)?,
                 is_cut: take::<u8>(input)? != 0,
+                position: take(input)?,
             }),
             tag::OPEN_START => Self::OpenStart(OpenStart {
                 id: take(input)?,
@@ -410,6 +415,7 @@ mod tests {
                 start_ns,
                 children_ns: 4,
                 is_cut,
+                position: 5,
             }),
             Record::OpenStart(OpenStart { id: 1, label: NO_LABEL, start_ns, is_cut }),
             Record::Definition(Definition::new(Subject::Domain, b"NCCL")),

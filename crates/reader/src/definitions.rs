@@ -1,48 +1,40 @@
 //! The names that one process gave.
 
-use crate::file::ProcessFile;
+use crate::blocks::Blocks;
+use crate::decoder::Decoder;
 use crate::names::Interner;
 use crate::{Counter, DomainId, Name, Process, Resource};
 use foldhash::HashMap;
+use nvtxide_format::block::DEFINITIONS;
 use nvtxide_format::definition::{Definition, Subject};
-use nvtxide_format::v1::file::DEFINITIONS;
-use nvtxide_format::v1::record::{Blob, MAX_BLOB, MAX_DOMAINS, Record};
+use nvtxide_format::record::MAX_DOMAINS;
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io;
 use std::sync::Arc;
 
 /// NVTX's resource types that name a thread.
 const THREAD_RESOURCES: [u32; 2] = [0x1_0003, 0x1_0004];
 
-/// Joins the parts of a long blob.
-#[derive(Default)]
-pub struct Joiner {
-    parts: Vec<u8>,
-}
-
-impl Joiner {
-    /// Calls `whole` once a blob is complete.
-    #[inline]
-    pub fn add(&mut self, kind: Blob, bytes: &[u8], whole: impl FnOnce(&[u8])) {
-        if kind != Blob::Part && self.parts.is_empty() {
-            return whole(bytes);
-        }
-        self.parts.extend(&bytes[..bytes.len().min(MAX_BLOB - self.parts.len())]);
-        if kind != Blob::Part {
-            whole(&std::mem::take(&mut self.parts));
-        }
-    }
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum ThreadKey {
+    Owner(u32),
+    /// An owner, for the name that the operating system has.
+    System(u32),
+    Id(u32),
 }
 
 pub struct Definitions {
+    /// Whether a resource that is a thread names it too. From version 2 the recorder sees to that.
+    resources_name_threads: bool,
     strings: HashMap<u32, Arc<str>>,
     unknown: Arc<str>,
     /// By the process's own domain numbers.
     domains: Vec<DomainId>,
-    categories: HashMap<(u16, u32), Arc<str>>,
+    /// Positions in `category_names`.
+    categories: HashMap<(u16, u32), u32>,
+    category_names: Vec<Arc<str>>,
     /// Each with its position among the namings, since the last one wins.
-    threads: HashMap<(bool, u32), (usize, Arc<str>)>,
+    threads: HashMap<ThreadKey, (usize, Arc<str>)>,
     resources: BTreeMap<(u16, u32, u64), Arc<str>>,
     /// The description and the unit.
     counters: BTreeMap<(u16, u32), [Option<String>; 2]>,
@@ -57,41 +49,38 @@ pub fn domain_id(domains: &mut Domains, name: Option<Arc<str>>) -> DomainId {
 }
 
 impl Definitions {
-    pub fn read(source: &mut ProcessFile, domains: &mut Domains) -> io::Result<Self> {
+    pub fn read(blocks: &mut Blocks, file: &File, domains: &mut Domains) -> Self {
         let mut this = Self {
+            resources_name_threads: !blocks.have_preambles(),
             strings: HashMap::default(),
             unknown: Name::UNKNOWN.into(),
             domains: vec![DomainId::DEFAULT],
             categories: HashMap::default(),
+            category_names: Vec::new(),
             threads: HashMap::default(),
             resources: BTreeMap::new(),
             counters: BTreeMap::new(),
             count: 0,
         };
-        let (file, mut records, mut joiner) =
-            (File::open(&source.path)?, Vec::new(), Joiner::default());
-        for block in source.streams.remove(&DEFINITIONS).unwrap_or_default() {
-            let mut loss = source.load(&file, &block, &mut records);
-            let (mut input, mut is_sound) = (&records[..], true);
-            while !input.is_empty() {
-                let Some(Record::Blob { kind, bytes, .. }) = Record::decode(&mut input) else {
-                    is_sound = false;
-                    break;
-                };
-                joiner.add(kind, bytes, |whole| match Definition::decode(whole) {
-                    Some(definition) => this.define(definition, domains),
-                    None => is_sound = false,
-                });
-            }
-            if !is_sound {
-                loss.get_or_insert_with(|| source.damage(&block, "holds a damaged name"));
+        let Some(stream) = blocks.streams.remove(&DEFINITIONS) else { return this };
+        let history = blocks.history(file, &stream);
+        let all = history.between(&history.oldest(), &stream.newest);
+        let (mut decoder, mut records, mut losses) = (Decoder::new(blocks), Vec::new(), Vec::new());
+        if let missing @ 1.. = u64::from(stream.newest.sequence) + 1 - all.len() as u64 {
+            losses.push(blocks.missing(missing));
+        }
+        for block in &all {
+            let mut loss = blocks.load(file, block, &mut records);
+            if !decoder.definitions(&records, |definition| this.define(definition, domains)) {
+                loss.get_or_insert_with(|| blocks.damage(block, "holds a damaged name"));
             }
             if let Some(loss) = loss {
-                source.losses.push(loss);
-                joiner = Joiner::default();
+                losses.push(loss);
+                decoder = Decoder::new(blocks);
             }
         }
-        Ok(this)
+        blocks.process.losses.extend(losses);
+        this
     }
 
     fn define(
@@ -111,17 +100,21 @@ impl Definitions {
                 self.domains.resize(length, DomainId::DEFAULT);
                 self.domains[id as usize] = domain_id(domains, Some(text));
             }
-            Subject::Domain
-            | Subject::SystemThread
-            | Subject::OpenRange
-            | Subject::OpenRangeByString => {}
-            Subject::Category => _ = self.categories.insert((domain, key), text),
-            Subject::OwnThread | Subject::OtherThread => {
-                self.threads.insert((subject == Subject::OwnThread, key), (self.count, text));
+            Subject::Domain | Subject::OpenRange | Subject::OpenRangeByString => {}
+            Subject::Category => {
+                let next = self.category_names.len() as u32;
+                let index = *self.categories.entry((domain, key)).or_insert(next);
+                match self.category_names.get_mut(index as usize) {
+                    Some(name) => *name = text,
+                    None => self.category_names.push(text),
+                }
             }
+            Subject::OwnThread => self.name_thread(ThreadKey::Owner(key), text),
+            Subject::SystemThread => self.name_thread(ThreadKey::System(key), text),
+            Subject::OtherThread => self.name_thread(ThreadKey::Id(key), text),
             Subject::Resource | Subject::ResourceByString => {
-                if THREAD_RESOURCES.contains(&key) {
-                    self.threads.insert((false, id as u32), (self.count, text.clone()));
+                if self.resources_name_threads && THREAD_RESOURCES.contains(&key) {
+                    self.name_thread(ThreadKey::Id(id as u32), text.clone());
                 }
                 self.resources.insert((domain, key, id), text);
             }
@@ -131,6 +124,10 @@ impl Definitions {
                     (!text.is_empty()).then(|| text.to_string());
             }
         }
+    }
+
+    fn name_thread(&mut self, key: ThreadKey, name: Arc<str>) {
+        self.threads.insert(key, (self.count, name));
     }
 
     /// Moves the resources and counters into `process`.
@@ -158,13 +155,33 @@ impl Definitions {
         self.domains.get(usize::from(number)).copied().unwrap_or(DomainId::DEFAULT)
     }
 
+    /// For [`Self::category_name`], which then takes no hashing.
     #[inline]
-    pub fn category(&self, domain: u16, category: u32) -> Option<&str> {
-        (category != 0).then(|| self.categories.get(&(domain, category)))?.map(|name| &**name)
+    pub fn category_index(&self, domain: u16, category: u32) -> u32 {
+        if category == 0 {
+            return u32::MAX;
+        }
+        self.categories.get(&(domain, category)).copied().unwrap_or(u32::MAX)
     }
 
-    pub fn thread_name(&self, owner: u32, tid: u32, pthread: u32) -> Option<Arc<str>> {
-        let keys = [(true, owner), (false, tid), (false, pthread)];
+    #[inline(always)]
+    pub fn category_name(&self, index: u32) -> Option<&str> {
+        self.category_names.get(index as usize).map(|name| &**name)
+    }
+
+    /// `first` is the name that the thread's own records have, or empty.
+    pub fn thread_name(&self, owner: u32, tid: u32, first: &[u8]) -> Option<Arc<str>> {
+        let named = |key| self.threads.get(&key).map(|(_, name)| name.clone());
+        let first = || (!first.is_empty()).then(|| String::from_utf8_lossy(first).into());
+        named(ThreadKey::Owner(owner))
+            .or_else(|| named(ThreadKey::System(owner)))
+            .or_else(first)
+            .or_else(|| named(ThreadKey::Id(tid)))
+    }
+
+    /// In version 1, the last naming wins, however it knew the thread.
+    pub fn latest_thread_name(&self, owner: u32, tid: u32, pthread: u32) -> Option<Arc<str>> {
+        let keys = [ThreadKey::Owner(owner), ThreadKey::Id(tid), ThreadKey::Id(pthread)];
         let namings = keys.iter().filter_map(|key| self.threads.get(key));
         namings.max_by_key(|(position, _)| position).map(|(_, name)| name.clone())
     }

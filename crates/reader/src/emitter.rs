@@ -1,72 +1,121 @@
-//! From what the records say to the events that a visitor sees.
+//! From what the calls said to the events that a visitor sees.
 
-use crate::definitions::Definitions;
 use crate::names::LocalTables;
-use crate::trace::Inner;
+use crate::open::{Opened, Source};
+use crate::overlapping::Overlapping;
+use crate::plan::Takes;
 use crate::{
-    Event, Kind, Name, PathId, PathNode, Process, Stray, Thread, ThreadId, Value, Visitor,
+    DomainId, Event, Kind, Name, PathId, PathNode, Process, Stray, Thread, ThreadId, Value, Visitor,
 };
 use foldhash::HashMap;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// What one call said.
-#[derive(Default)]
-pub struct Said {
-    /// `None` if it gave none.
-    pub name: Option<Rc<Name>>,
-    pub domain: u16,
+/// What the calls of one place in a program have in common.
+#[derive(Clone)]
+pub struct Label {
+    pub name: Rc<Name>,
+    pub is_named: bool,
+    /// Whether the filter selects its domain.
+    pub is_selected: bool,
+    /// The process's own number for the domain.
+    pub domain_number: u16,
+    pub domain: DomainId,
     pub category: u32,
+    /// For [`Definitions::category_name`](crate::definitions::Definitions::category_name).
+    pub category_index: u32,
     pub color: Option<u32>,
+}
+
+/// A push, a start, or an event that stands alone.
+pub struct Call {
+    pub label: Label,
     pub payload: Option<Value>,
     pub ns: u64,
     pub epoch: u32,
+    pub id: u64,
 }
 
-impl Said {
-    #[inline(always)]
-    pub fn has_details(&self) -> bool {
-        self.name.is_some() || self.category != 0 || self.color.is_some() || self.payload.is_some()
-    }
+/// A pop or an end.
+pub struct Ending {
+    pub label: Option<Label>,
+    pub payload: Option<Value>,
+    pub ns: u64,
+    pub epoch: u32,
+    pub id: u64,
+}
 
+impl Call {
     /// Takes in what the end of the range said. Returns whether that renamed it.
     #[inline]
-    pub fn amend(&mut self, end: Self) -> bool {
-        if end.category != 0 {
-            self.category = end.category;
-        }
-        self.color = end.color.or(self.color);
-        if let Some(later) = end.payload {
+    pub fn amend(&mut self, label: Option<Label>, payload: Option<Value>) -> bool {
+        if let Some(later) = payload {
             self.payload = Some(match self.payload.take() {
                 Some(earlier) => earlier.extended_by(later),
                 None => later,
             });
         }
-        end.name.map(|name| self.name = Some(name)).is_some()
+        let Some(later) = label else { return false };
+        let own = &mut self.label;
+        if later.category != 0 {
+            (own.category, own.category_index) = (later.category, later.category_index);
+        }
+        own.color = later.color.or(own.color);
+        let is_renamed = later.is_named && later.name.as_str() != own.name.as_str();
+        if is_renamed {
+            own.name = later.name;
+        }
+        is_renamed
     }
 }
 
-/// What outlasts one step of a part.
+/// An event is known by where its record is. `block` counts the blocks of the whole trace.
+#[inline(always)]
+pub fn event_id(block: u64, offset: usize) -> u64 {
+    // No event is shorter than 4 bytes, and a block that is longer than this allows has only one.
+    block << 16 | (offset as u64 / 4).min(0xffff)
+}
+
+/// What outlasts one step of a segment.
 pub struct Memory {
-    pub tables: LocalTables,
+    tables: LocalTables,
     pub unknown: Rc<Name>,
     unnamed: Rc<Name>,
     paths: HashMap<PathNode, PathId>,
-    pub strays: BTreeMap<(ThreadId, u16, bool), Stray>,
+    pub strays: BTreeMap<(ThreadId, DomainId, bool), Stray>,
+    pub overlapping: Overlapping,
 }
 
 impl Memory {
-    pub fn new(trace: &Inner) -> Self {
+    pub fn new(trace: &Opened, overlapping: Overlapping) -> Self {
         let tables = Rc::new(trace.tables.clone());
         let [unknown, unnamed] = [Name::UNKNOWN, ""].map(|text| Name::new(text, false, &tables));
-        Self { tables, unknown, unnamed, paths: HashMap::default(), strays: BTreeMap::new() }
+        let (paths, strays) = Default::default();
+        Self { tables, unknown, unnamed, paths, strays, overlapping }
     }
 }
 
+/// The events that a reading is after, besides their processes and domains.
+#[derive(Clone, Copy)]
+pub struct Scope {
+    pub from_ns: u64,
+    pub to_ns: u64,
+    pub thread: Option<ThreadId>,
+}
+
+impl Scope {
+    pub const ALL: Self = Self { from_ns: 0, to_ns: u64::MAX, thread: None };
+}
+
 pub struct Emitter<'a, V> {
-    pub trace: &'a Inner,
+    pub trace: &'a Opened,
+    pub source: &'a Source,
     pub process: &'a Process,
-    pub definitions: &'a Definitions,
+    pub scope: Scope,
+    pub takes: Takes,
+    /// While set, the records are old ones, which are read only to learn what is open.
+    pub is_catching_up: bool,
     pub memory: &'a mut Memory,
     pub visitor: &'a mut V,
 }
@@ -79,6 +128,7 @@ pub struct Shape<'a> {
     pub end_ns: Option<u64>,
     pub children_ns: u64,
     pub depth: u32,
+    pub parent_id: Option<u64>,
     pub cut: bool,
     pub path: Option<PathId>,
     pub range_id: Option<u64>,
@@ -86,119 +136,159 @@ pub struct Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(kind: Kind, thread: &'a Thread, end_ns: Option<u64>) -> Self {
-        let (path, range_id, end_thread) = (None, None, None);
         Self {
             kind,
             thread,
             end_ns,
             children_ns: 0,
             depth: 0,
+            parent_id: None,
             cut: false,
-            path,
-            range_id,
-            end_thread,
+            path: None,
+            range_id: None,
+            end_thread: None,
         }
     }
 }
 
 impl<V: Visitor> Emitter<'_, V> {
+    /// `spare` is a name whose memory may be used again.
     #[inline]
-    pub fn selects_domain(&self, domain: u16) -> bool {
-        self.trace.selected_domains[self.definitions.domain(domain).0 as usize]
-    }
-
-    #[inline]
-    pub fn touches_window(&self, start_ns: u64, end_ns: Option<u64>) -> bool {
-        start_ns <= self.trace.window[1] && end_ns.is_none_or(|end| end >= self.trace.window[0])
-    }
-
-    /// Shows an event that does not nest, if the filter selects it.
-    #[inline]
-    pub fn show_alone(&mut self, said: &Said, mut shape: Shape<'_>) -> Result<(), V::Error> {
-        if !self.selects_domain(said.domain) || !self.touches_window(said.ns, shape.end_ns) {
-            return Ok(());
+    pub fn name(&self, text: &[u8], is_registered: bool, spare: Option<Rc<Name>>) -> Rc<Name> {
+        // Checking alone is faster than the lossy conversion.
+        let text = str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::from);
+        if let Some(mut spare) = spare
+            && let Some(name) = Rc::get_mut(&mut spare).filter(|it| it.as_str().len() <= 1024)
+        {
+            name.reuse(&text, is_registered);
+            return spare;
         }
+        Name::new(&text, is_registered, &self.memory.tables)
+    }
+
+    #[inline(always)]
+    pub fn label(
+        &self,
+        name: Option<Rc<Name>>,
+        domain_number: u16,
+        category: u32,
+        color: Option<u32>,
+    ) -> Label {
+        let definitions = &self.source.definitions;
+        let domain = definitions.domain(domain_number);
+        Label {
+            is_named: name.is_some(),
+            name: name.unwrap_or_else(|| self.memory.unnamed.clone()),
+            is_selected: self.trace.selected_domains[domain.0 as usize],
+            domain_number,
+            domain,
+            category,
+            category_index: definitions.category_index(domain_number, category),
+            color,
+        }
+    }
+
+    /// What stands in for a beginning that was not recorded.
+    pub fn unknown_label(&self, domain: u16) -> Label {
+        self.label(Some(self.memory.unknown.clone()), domain, 0, None)
+    }
+
+    /// Whether the filter and the scope take in an event that begins with `call`.
+    #[inline(always)]
+    pub fn selects(&self, call: &Call, thread: &Thread, end_ns: Option<u64>) -> bool {
+        call.label.is_selected
+            && call.ns <= self.scope.to_ns
+            && end_ns.is_none_or(|end| end >= self.scope.from_ns)
+            && self.scope.thread.is_none_or(|id| id == thread.id)
+    }
+
+    /// As `selects`, for an event that the record at hand completes.
+    #[inline(always)]
+    pub fn wants(&self, call: &Call, thread: &Thread, end_ns: Option<u64>) -> bool {
+        !self.is_catching_up && self.selects(call, thread, end_ns)
+    }
+
+    /// Shows an event that does not nest.
+    #[inline]
+    pub fn show_alone(&mut self, call: &Call, mut shape: Shape<'_>) -> Result<(), V::Error> {
         if shape.kind.is_range() {
-            shape.path = self.path(None, said);
+            shape.path = self.path(None, &call.label);
         }
-        self.show(said, shape, V::event)
+        self.show(call, shape, V::event)
     }
 
     #[inline(always)]
     pub fn show(
         &mut self,
-        said: &Said,
+        call: &Call,
         shape: Shape<'_>,
         visit: impl FnOnce(&mut V, &Event<'_>) -> Result<(), V::Error>,
     ) -> Result<(), V::Error> {
-        let Shape { kind, thread, end_ns, children_ns, depth, cut, path, range_id, end_thread } =
-            shape;
-        let (domain, end_ns) =
-            (self.definitions.domain(said.domain), end_ns.map(|end| end.max(said.ns)));
+        let (label, end_ns) = (&call.label, shape.end_ns.map(|end| end.max(call.ns)));
         let event = Event {
-            kind,
-            name: said.name.as_ref().unwrap_or(&self.memory.unnamed),
-            domain,
-            domain_name: self.trace.domain_name(domain),
-            category: said.category,
-            category_name: self.definitions.category(said.domain, said.category),
-            color: said.color,
-            payload: said.payload.as_ref(),
-            start_ns: said.ns,
+            kind: shape.kind,
+            id: call.id,
+            parent_id: shape.parent_id,
+            name: &label.name,
+            domain: label.domain,
+            domain_name: self.trace.domain_name(label.domain),
+            category: label.category,
+            category_name: self.source.definitions.category_name(label.category_index),
+            color: label.color,
+            payload: call.payload.as_ref(),
+            start_ns: call.ns,
             end_ns,
-            self_ns: end_ns.map_or(0, |end| (end - said.ns).saturating_sub(children_ns)),
-            depth,
-            cut,
-            path,
-            range_id,
+            self_ns: end_ns.map_or(0, |end| (end - call.ns).saturating_sub(shape.children_ns)),
+            depth: shape.depth,
+            cut: shape.cut,
+            path: shape.path,
+            range_id: shape.range_id,
             process: self.process,
-            thread,
-            end_thread,
+            thread: shape.thread,
+            end_thread: shape.end_thread,
         };
         visit(self.visitor, &event)
     }
 
-    #[inline]
-    pub fn path(&mut self, parent: Option<PathId>, said: &Said) -> Option<PathId> {
+    #[inline(always)]
+    pub fn path(&mut self, parent: Option<PathId>, label: &Label) -> Option<PathId> {
         if !V::PATHS {
             return None;
         }
-        let Memory { unnamed, paths, tables, .. } = &mut *self.memory;
-        let name = said.name.as_ref().unwrap_or(unnamed);
-        let node =
-            PathNode { parent, domain: self.definitions.domain(said.domain), name: name.id() };
-        if let Some((_, path)) = name.last_path.get().filter(|(last, _)| *last == node) {
+        let Memory { paths, tables, .. } = &mut *self.memory;
+        let node = PathNode { parent, domain: label.domain, name: label.name.id() };
+        if let Some((_, path)) = label.name.last_path.get().filter(|(last, _)| *last == node) {
             return Some(path);
         }
         let path = *paths.entry(node).or_insert_with(|| PathId(tables.paths().id(&node, || node)));
-        name.last_path.set(Some((node, path)));
+        label.name.last_path.set(Some((node, path)));
         Some(path)
     }
 
-    /// What stands in for a beginning that was not recorded.
-    pub fn unknown_beginning(&self, domain: u16, ns: u64) -> Said {
-        let name = Some(self.memory.unknown.clone());
-        Said { name, domain, category: 0, color: None, payload: None, ns, epoch: 0 }
-    }
-
-    pub fn stray(&mut self, said: &Said, thread: &Thread, is_pop: bool, after: Option<&Name>) {
-        if !self.selects_domain(said.domain) || !self.touches_window(said.ns, Some(said.ns)) {
+    /// Counts a pop or an end that closes nothing.
+    #[cold]
+    pub fn stray(
+        &mut self,
+        domain: u16,
+        ns: u64,
+        thread: &Thread,
+        kind: Kind,
+        after: Option<&Name>,
+    ) {
+        let call = Call { label: self.unknown_label(domain), payload: None, ns, epoch: 0, id: 0 };
+        if !self.wants(&call, thread, Some(ns)) {
             return;
         }
-        let stray =
-            self.memory.strays.entry((thread.id, said.domain, is_pop)).or_insert_with(|| Stray {
-                thread: thread.clone(),
-                domain: self.definitions.domain(said.domain),
-                is_pop,
-                count: 0,
-                first_ns: said.ns,
-                after: after
-                    .map(Name::id)
-                    .map(|id| self.trace.tables.names().items[id.0 as usize].clone()),
-            });
+        let (domain, is_pop) = (call.label.domain, kind == Kind::PushPop);
+        let new = || {
+            // Through the table, so that a long name is kept only once.
+            let after = after.map(|name| self.trace.tables.name(name.id()));
+            Stray { thread: thread.clone(), domain, is_pop, count: 0, first_ns: ns, after }
+        };
+        let stray = self.memory.strays.entry((thread.id, domain, is_pop)).or_insert_with(new);
         stray.count += 1;
-        stray.first_ns = stray.first_ns.min(said.ns);
+        stray.first_ns = stray.first_ns.min(ns);
     }
 }

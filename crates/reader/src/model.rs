@@ -45,13 +45,23 @@ pub struct Counter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ThreadId(pub u64);
 
+impl ThreadId {
+    pub(crate) fn new(process: usize, serial: u32) -> Self {
+        Self((process as u64) << 32 | u64::from(serial))
+    }
+
+    pub(crate) fn process(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Thread {
     pub id: ThreadId,
     /// [`Process::index`].
     pub process: usize,
     pub tid: u32,
-    /// The last name given through NVTX, whenever that was.
+    /// The last name given through NVTX, whenever that was, or else the operating system's.
     pub name: Option<Arc<str>>,
 }
 
@@ -87,6 +97,10 @@ impl Kind {
 #[derive(Clone, Copy, Debug)]
 pub struct Event<'a> {
     pub kind: Kind,
+    /// Unique among the events of one opened trace.
+    pub id: u64,
+    /// For a push/pop range or a mark, the range that it is directly in, if its push was recorded.
+    pub parent_id: Option<u64>,
     /// Empty if the program gave none.
     pub name: &'a Name,
     pub domain: DomainId,
@@ -125,18 +139,47 @@ impl Event<'_> {
     }
 }
 
-/// Receives events. One visitor gets all the events of a thread; threads may be interleaved.
+/// What one visitor reads in one go: a thread's events or a stretch of them, or several threads'.
+#[derive(Clone, Copy, Debug)]
+pub struct Segment {
+    /// Segments are begun in this order, from 0.
+    pub index: usize,
+    /// Whether it goes on where the segment with the index before it ends.
+    pub continues: bool,
+}
+
+/// Receives events, segment by segment. Start/end ranges and deferred events may come in other
+/// segments than the rest of their thread's.
 pub trait Visitor {
     type Error;
 
     /// Whether to fill in [`Event::path`].
     const PATHS: bool = false;
+    /// Whether to fill in [`Event::payload`].
+    const PAYLOADS: bool = true;
+    /// Whether a thread may be cut into several segments, which several cores then read. A range
+    /// may then get its `begin` in one, a `resume` in each later one, and its `event` in the last.
+    const SPLITS: bool = false;
+
+    fn begin_segment(&mut self, _segment: Segment) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
+    /// The ranges that are still open belong to the next segment.
+    fn end_segment(&mut self) -> Result<(), Self::Error> {
+        Ok(())
+    }
 
     /// A push/pop range opens; `end_ns` is `None`. Exactly one `event` follows for it, and the two
     /// calls nest like brackets within a thread and domain. They come in the order of time, but
     /// for a range whose beginning was not recorded: its `begin` comes just before its `event`.
     fn begin(&mut self, _range: &Event<'_>) -> Result<(), Self::Error> {
         Ok(())
+    }
+
+    /// A push/pop range is open from the segment before. They come first, outermost first.
+    fn resume(&mut self, range: &Event<'_>) -> Result<(), Self::Error> {
+        self.begin(range)
     }
 
     /// A whole event. A range comes when it closes, so after its children, or else when its

@@ -1,6 +1,7 @@
 //! Small numbers for names, domains and call paths. They are dense from 0 and hold for one
 //! [`Trace`](crate::Trace), across its processes and readings; which text gets which may vary.
 
+use crate::ThreadId;
 use foldhash::HashMap;
 use std::borrow::Borrow;
 use std::cell::Cell;
@@ -42,6 +43,7 @@ pub struct Name {
     text: String,
     is_registered: bool,
     id: Cell<Option<NameId>>,
+    memo: Cell<u32>,
     /// Where this name last stood in the call tree.
     pub(crate) last_path: Cell<Option<(PathNode, PathId)>>,
     tables: LocalTables,
@@ -53,18 +55,27 @@ impl Name {
 
     pub(crate) fn new(text: &str, is_registered: bool, tables: &LocalTables) -> Rc<Self> {
         let (id, last_path, tables) = (Cell::new(None), Cell::new(None), tables.clone());
-        Rc::new(Self { text: text.to_owned(), is_registered, id, last_path, tables })
+        let memo = Cell::new(u32::MAX);
+        Rc::new(Self { text: text.to_owned(), is_registered, id, memo, last_path, tables })
     }
 
     /// Saves two allocations where every event has a new name.
-    pub(crate) fn reuse(&mut self, text: &str) {
+    pub(crate) fn reuse(&mut self, text: &str, is_registered: bool) {
         text.clone_into(&mut self.text);
+        (self.is_registered, self.memo) = (is_registered, Cell::new(u32::MAX));
         (self.id, self.last_path) = (Cell::new(None), Cell::new(None));
     }
 
     #[inline]
     pub fn as_str(&self) -> &str {
         &self.text
+    }
+
+    /// A number of the visitor's own, which saves it a lookup when the name repeats. It starts as
+    /// `u32::MAX`. Equal texts may be several `Name`s, and one `Name` may occur in several domains.
+    #[inline(always)]
+    pub fn memo(&self) -> &Cell<u32> {
+        &self.memo
     }
 
     /// Whether the program gave it as a registered string.
@@ -106,6 +117,7 @@ pub(crate) type LocalTables = Rc<Arc<Tables>>;
 pub(crate) struct Tables {
     names: Mutex<Interner<Arc<str>>>,
     paths: Mutex<Interner<PathNode>>,
+    streams: Mutex<HashMap<ThreadId, u32>>,
 }
 
 impl Tables {
@@ -113,11 +125,21 @@ impl Tables {
         self.names.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub fn name(&self, id: NameId) -> Arc<str> {
+        self.names().items[id.0 as usize].clone()
+    }
+
+    /// The stream of each thread that has been met.
+    pub fn streams(&self) -> MutexGuard<'_, HashMap<ThreadId, u32>> {
+        self.streams.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn paths(&self) -> MutexGuard<'_, Interner<PathNode>> {
         self.paths.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Interner<T> {
     ids: HashMap<T, u32>,
     pub items: Vec<T>,

@@ -1,15 +1,26 @@
 //! Matching the pushes and pops of one thread in one domain.
 
-use crate::emitter::{Emitter, Said, Shape};
-use crate::{Kind, Name, PathId, Thread, Visitor};
+use crate::emitter::{Call, Emitter, Ending, Shape};
+use crate::{Event, Kind, Name, PathId, Thread, Visitor};
 use std::rc::Rc;
 
-#[derive(Default)]
+/// An open range. If its push was not recorded, it stands for all up to the next frame's depth.
 struct Frame {
-    said: Said,
+    call: Call,
+    is_recorded: bool,
     depth: u32,
+    /// The time of the ranges that have closed directly inside it.
     children_ns: u64,
     path: Option<PathId>,
+}
+
+/// An open range as a preamble has it.
+pub struct Restated {
+    pub domain: u16,
+    pub depth: u32,
+    pub children_ns: u64,
+    pub is_recorded: bool,
+    pub call: Call,
 }
 
 #[derive(Default)]
@@ -19,10 +30,6 @@ pub struct Stack {
     frames: Vec<Frame>,
     /// How many of the frames the visitor has seen begin.
     begun: usize,
-    /// Each run of unrecorded pushes: the depth of its first, and since when it is known.
-    unknown: Vec<(u32, u64)>,
-    /// The time of the ranges that have closed directly inside the innermost unrecorded one.
-    unknown_children_ns: u64,
     last_closed: Option<Rc<Name>>,
 }
 
@@ -30,80 +37,86 @@ impl Stack {
     #[inline(always)]
     pub fn push<V: Visitor>(
         &mut self,
-        said: Said,
+        call: Call,
         thread: &Thread,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        let is_in_window = out.touches_window(said.ns, Some(said.ns));
-        let path = out.path(self.frames.last().and_then(|parent| parent.path), &said);
-        // Field by field: copying a struct that was just written stalls the processor.
-        self.frames.push(Frame::default());
-        if let Some(Frame { said: kept, depth, path: kept_path, .. }) = self.frames.last_mut() {
-            let Said { name, domain, category, color, payload, ns, epoch } = said;
-            (kept.name, kept.domain, kept.category, kept.color) = (name, domain, category, color);
-            (kept.ns, kept.epoch, *depth, *kept_path) = (ns, epoch, self.depth, path);
-            if payload.is_some() {
-                kept.payload = payload;
-            }
-        }
+        let is_wanted = out.wants(&call, thread, Some(call.ns));
+        let are_outer_begun = self.begun == self.frames.len();
+        let mut frame =
+            Frame { call, is_recorded: true, depth: self.depth, children_ns: 0, path: None };
         self.depth = self.depth.saturating_add(1);
-        if is_in_window { self.begin_all(thread, out) } else { Ok(()) }
+        if is_wanted {
+            if !are_outer_begun {
+                self.begin_all(thread, out, V::begin)?;
+            }
+            begin(&mut frame, self.frames.last(), thread, out, V::begin)?;
+            self.begun += 1;
+        }
+        self.frames.push(frame);
+        Ok(())
     }
 
-    #[inline(always)]
-    pub fn pop<V: Visitor>(
-        &mut self,
-        mut end: Said,
-        thread: &Thread,
-        out: &mut Emitter<'_, V>,
-    ) -> Result<(), V::Error> {
-        let Some(depth) = self.depth.checked_sub(1) else {
-            out.stray(&end, thread, true, self.last_closed.as_deref());
-            return Ok(());
-        };
-        self.depth = depth;
-        let Some(frame) = self.frames.last().filter(|frame| frame.depth >= depth) else {
-            return self.pop_unknown(end, thread, out);
-        };
-        let (end_ns, cut) = (end.ns, end.epoch != frame.said.epoch);
-        self.close(Some(&mut end), cut, thread, out)
-            .map(|start_ns| self.credit(end_ns.saturating_sub(start_ns)))
-    }
-
-    /// Whether the next pop closes a range that the visitor has seen begin.
-    #[inline(always)]
-    pub fn top_is_shown(&self) -> bool {
-        self.begun == self.frames.len()
-            && self.frames.last().is_some_and(|top| self.depth.checked_sub(1) == Some(top.depth))
-    }
-
-    /// As `pop`, for a pop that says nothing, when the top is shown.
+    /// As `pop`, for one that says nothing. Returns false, with nothing done, unless it closes a
+    /// range that the visitor has seen begin.
     #[inline(always)]
     pub fn pop_plain<V: Visitor>(
         &mut self,
-        (end_ns, epoch): (u64, u32),
+        end_ns: u64,
+        epoch: u32,
+        thread: &Thread,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<bool, V::Error> {
+        let is_begun = self.begun == self.frames.len();
+        let Some(frame) = self.frames.pop_if(|top| is_begun && top.is_recorded) else {
+            return Ok(false);
+        };
+        (self.depth, self.begun) = (frame.depth, self.frames.len());
+        let shape = frame.shape(self.frames.last(), thread, Some(end_ns));
+        out.show(&frame.call, Shape { cut: epoch != frame.call.epoch, ..shape }, V::event)?;
+        self.credit(end_ns.saturating_sub(frame.call.ns));
+        self.last_closed = Some(frame.call.label.name);
+        Ok(true)
+    }
+
+    pub fn pop<V: Visitor>(
+        &mut self,
+        domain: u16,
+        ending: Ending,
         thread: &Thread,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        let Some(Frame { said, depth, children_ns, path }) = self.frames.last_mut() else {
+        let Some(top) = self.frames.last() else {
+            out.stray(domain, ending.ns, thread, Kind::PushPop, self.last_closed.as_deref());
             return Ok(());
         };
-        let (depth, children_ns, path, cut) = (*depth, *children_ns, *path, epoch != said.epoch);
-        let shape = Shape::new(Kind::PushPop, thread, Some(end_ns));
-        out.show(said, Shape { children_ns, depth, cut, path, ..shape }, V::event)?;
-        let duration_ns = end_ns.saturating_sub(said.ns);
-        self.last_closed = said.name.take();
-        (self.depth, self.begun) = (depth, self.begun - 1);
-        self.frames.truncate(self.begun);
+        if !top.is_recorded {
+            return self.pop_unrecorded(ending, thread, out);
+        }
+        let (duration_ns, cut) =
+            (ending.ns.saturating_sub(top.call.ns), ending.epoch != top.call.epoch);
+        self.close(Some(ending), cut, thread, out)?;
         self.credit(duration_ns);
         Ok(())
     }
 
-    /// Learns that `depth` ranges are open.
-    pub fn deepen(&mut self, depth: u32, since_ns: u64) {
+    /// The id of the innermost open range, if its push was recorded.
+    #[inline(always)]
+    pub fn innermost_id(&self) -> Option<u64> {
+        self.frames.last().and_then(Frame::id)
+    }
+
+    /// Learns that `depth` ranges are open. `stand_in` is for those that are new.
+    pub fn deepen(&mut self, depth: u32, stand_in: Call) {
         if depth > self.depth {
-            self.unknown.push((self.depth, since_ns));
-            (self.depth, self.unknown_children_ns) = (depth, 0);
+            let (call, first) = (stand_in, std::mem::replace(&mut self.depth, depth));
+            self.frames.push(Frame {
+                call,
+                is_recorded: false,
+                depth: first,
+                children_ns: 0,
+                path: None,
+            });
         }
     }
 
@@ -114,105 +127,191 @@ impl Stack {
         thread: &Thread,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        while let Some(frame) = self.frames.last() {
-            self.close(None, is_cut(frame.said.epoch), thread, out)?;
+        while let Some(top) = self.frames.last() {
+            self.close(None, is_cut(top.call.epoch), thread, out)?;
         }
-        self.unknown.clear();
-        (self.depth, self.last_closed) = (0, None);
+        self.last_closed = None;
         Ok(())
     }
 
-    /// Closes the innermost frame, and returns its start.
-    #[inline(always)]
-    fn close<V: Visitor>(
+    /// After a gap, gives up the ranges that are not open any more: their ends are unknown.
+    pub fn keep_only<V: Visitor>(
         &mut self,
-        end: Option<&mut Said>,
-        cut: bool,
-        thread: &Thread,
-        out: &mut Emitter<'_, V>,
-    ) -> Result<u64, V::Error> {
-        let end_ns = end.as_ref().map(|end| end.ns);
-        if self.frames.last().is_some_and(|frame| out.touches_window(frame.said.ns, end_ns)) {
-            self.begin_all(thread, out)?;
-        }
-        let is_shown = self.begun == self.frames.len();
-        let Some((frame, outer)) = self.frames.split_last_mut() else { return Ok(0) };
-        if is_shown {
-            self.begun -= 1;
-            if let Some(end) = end.filter(|end| end.has_details())
-                && frame.said.amend(std::mem::take(end))
-            {
-                frame.path = out.path(outer.last().and_then(|parent| parent.path), &frame.said);
-            }
-            let Frame { children_ns, depth, path, .. } = *frame;
-            let shape = Shape {
-                children_ns,
-                depth,
-                cut,
-                path,
-                ..Shape::new(Kind::PushPop, thread, end_ns)
-            };
-            out.show(&frame.said, shape, V::event)?;
-        }
-        let (start_ns, left) = (frame.said.ns, outer.len());
-        self.last_closed = frame.said.name.take();
-        self.frames.truncate(left);
-        Ok(start_ns)
-    }
-
-    #[cold]
-    fn pop_unknown<V: Visitor>(
-        &mut self,
-        end: Said,
+        is_open: impl Fn(u32, u64) -> bool,
         thread: &Thread,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        let since_ns = self.unknown.last().map_or(end.ns, |run| run.1.min(end.ns));
-        self.unknown.pop_if(|run| run.0 >= self.depth);
-        let (mut said, end_ns) = (out.unknown_beginning(end.domain, since_ns), end.ns);
-        let children_ns = std::mem::take(&mut self.unknown_children_ns);
-        self.credit(end_ns - since_ns);
-        if !out.touches_window(since_ns, Some(end_ns)) {
+        while self.frames.last().is_some_and(|it| !it.is_recorded || !is_open(it.depth, it.call.ns))
+        {
+            self.close(None, true, thread, out)?;
+        }
+        self.last_closed = None;
+        Ok(())
+    }
+
+    /// Takes in one of a preamble's ranges, which come outermost first.
+    pub fn restate(&mut self, range: Restated) {
+        let Restated { depth, children_ns, is_recorded, call, .. } = range;
+        if depth == self.depth && depth < u32::MAX {
+            self.frames.push(Frame { call, is_recorded, depth, children_ns, path: None });
+            self.depth += 1;
+        } else if depth < self.depth {
+            let outer = self.frames.partition_point(|frame| frame.depth <= depth);
+            if let Some(frame) = self.frames[..outer].last_mut() {
+                (frame.children_ns, frame.call.epoch) = (children_ns, call.epoch);
+            }
+        }
+    }
+
+    /// Cuts the innermost range, whose self time cannot be known.
+    pub fn cut_innermost(&mut self) {
+        if let Some(top) = self.frames.last_mut() {
+            top.call.epoch = top.call.epoch.wrapping_sub(1);
+        }
+    }
+
+    /// The depth and start of the innermost open range that the reading is after.
+    pub fn innermost_selected<V: Visitor>(
+        &self,
+        thread: &Thread,
+        out: &Emitter<'_, V>,
+    ) -> Option<(u32, u64)> {
+        let position = self.frames.iter().rposition(|it| out.selects(&it.call, thread, None))?;
+        let end = self.frames.get(position + 1).map_or(self.depth, |inner| inner.depth);
+        Some((end.saturating_sub(1), self.frames[position].call.ns))
+    }
+
+    /// Announces the open ranges, once they are known to reach the window.
+    pub fn announce<V: Visitor>(
+        &mut self,
+        thread: &Thread,
+        out: &mut Emitter<'_, V>,
+        visit: fn(&mut V, &Event<'_>) -> Result<(), V::Error>,
+    ) -> Result<(), V::Error> {
+        match self.frames.last() {
+            Some(top) if out.selects(&top.call, thread, None) => self.begin_all(thread, out, visit),
+            _ => Ok(()),
+        }
+    }
+
+    /// Closes the innermost frame.
+    fn close<V: Visitor>(
+        &mut self,
+        ending: Option<Ending>,
+        cut: bool,
+        thread: &Thread,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        let end_ns = ending.as_ref().map(|ending| ending.ns);
+        if self
+            .frames
+            .last()
+            .is_some_and(|it| it.is_recorded && out.wants(&it.call, thread, end_ns))
+        {
+            self.begin_all(thread, out, V::begin)?;
+        }
+        let is_begun = self.begun == self.frames.len();
+        let Some(mut frame) = self.frames.pop() else { return Ok(()) };
+        (self.depth, self.begun) = (frame.depth, self.begun.min(self.frames.len()));
+        if is_begun && frame.is_recorded {
+            let parent = self.frames.last();
+            if ending.is_some_and(|ending| frame.call.amend(ending.label, ending.payload)) {
+                frame.path = out.path(parent.and_then(|it| it.path), &frame.call.label);
+            }
+            out.show(&frame.call, Shape { cut, ..frame.shape(parent, thread, end_ns) }, V::event)?;
+        }
+        self.last_closed = Some(frame.call.label.name);
+        Ok(())
+    }
+
+    #[cold]
+    fn pop_unrecorded<V: Visitor>(
+        &mut self,
+        Ending { label, payload, ns: end_ns, epoch, id }: Ending,
+        thread: &Thread,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        let Some(run) = self.frames.last_mut() else { return Ok(()) };
+        let ns = run.call.ns.min(end_ns);
+        let mut call = Call { label: run.call.label.clone(), payload: None, ns, epoch, id };
+        let children_ns = std::mem::take(&mut run.children_ns);
+        self.depth = self.depth.saturating_sub(1);
+        if run.depth >= self.depth {
+            self.frames.pop();
+            self.begun = self.begun.min(self.frames.len());
+        }
+        self.credit(end_ns - ns);
+        if !out.wants(&call, thread, Some(end_ns)) {
             return Ok(());
         }
-        said.amend(end);
-        self.begin_all(thread, out)?;
-        let path = out.path(self.frames.last().and_then(|parent| parent.path), &said);
+        call.amend(label, payload);
+        self.begin_all(thread, out, V::begin)?;
         let shape = Shape {
             children_ns,
             depth: self.depth,
+            parent_id: self.innermost_id(),
             cut: true,
-            path,
+            path: out.path(self.frames.last().and_then(|parent| parent.path), &call.label),
             ..Shape::new(Kind::PushPop, thread, None)
         };
-        out.show(&said, shape, V::begin)?;
-        out.show(&said, Shape { end_ns: Some(end_ns), ..shape }, V::event)
+        out.show(&call, shape, V::begin)?;
+        out.show(&call, Shape { end_ns: Some(end_ns), ..shape }, V::event)
     }
 
     /// Counts a closed range against the self time of the one around it.
     #[inline(always)]
     fn credit(&mut self, duration_ns: u64) {
-        let parent =
-            self.frames.last_mut().filter(|parent| self.depth.checked_sub(1) == Some(parent.depth));
-        let children_ns = parent.map_or(&mut self.unknown_children_ns, |it| &mut it.children_ns);
-        *children_ns = children_ns.saturating_add(duration_ns);
+        if let Some(parent) = self.frames.last_mut() {
+            parent.children_ns = parent.children_ns.saturating_add(duration_ns);
+        }
     }
 
-    /// A range that began before the filter's window is announced once it is known to reach it.
-    #[inline(always)]
+    /// A range that began before the window is announced once it is known to reach it.
+    #[inline(never)]
     fn begin_all<V: Visitor>(
         &mut self,
         thread: &Thread,
         out: &mut Emitter<'_, V>,
+        visit: fn(&mut V, &Event<'_>) -> Result<(), V::Error>,
     ) -> Result<(), V::Error> {
-        while let Some(&Frame { ref said, depth, path, .. }) = self.frames.get(self.begun) {
-            out.show(
-                said,
-                Shape { depth, path, ..Shape::new(Kind::PushPop, thread, None) },
-                V::begin,
-            )?;
+        while let (outer, [frame, ..]) = self.frames.split_at_mut(self.begun) {
+            if frame.is_recorded {
+                begin(frame, outer.last(), thread, out, visit)?;
+            } else {
+                frame.path = outer.last().and_then(|parent| parent.path);
+            }
             self.begun += 1;
         }
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn begin<V: Visitor>(
+    frame: &mut Frame,
+    parent: Option<&Frame>,
+    thread: &Thread,
+    out: &mut Emitter<'_, V>,
+    visit: impl FnOnce(&mut V, &Event<'_>) -> Result<(), V::Error>,
+) -> Result<(), V::Error> {
+    frame.path = out.path(parent.and_then(|parent| parent.path), &frame.call.label);
+    out.show(&frame.call, frame.shape(parent, thread, None), visit)
+}
+
+impl Frame {
+    #[inline(always)]
+    fn id(&self) -> Option<u64> {
+        self.is_recorded.then_some(self.call.id)
+    }
+
+    #[inline(always)]
+    fn shape<'a>(&self, parent: Option<&Self>, thread: &'a Thread, end: Option<u64>) -> Shape<'a> {
+        Shape {
+            children_ns: self.children_ns,
+            depth: self.depth,
+            parent_id: parent.and_then(Self::id),
+            path: self.path,
+            ..Shape::new(Kind::PushPop, thread, end)
+        }
     }
 }

@@ -1,7 +1,9 @@
-//! Going through a trace's parts, in turn or side by side.
+//! Going through a trace's segments, in turn or side by side.
 
-use crate::part::PartReader;
-use crate::{Findings, Trace, Unkept, Visitor};
+use crate::plan::{Stretch, size_of};
+use crate::segment::{Outcome, SegmentReader};
+use crate::{Findings, Segment, Stray, Trace, Unkept, Visitor};
+use foldhash::{HashMap, HashSet};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -16,7 +18,7 @@ impl Trace {
     }
 
     /// Reads on up to one thread per core, each with its own visitor, and returns the visitors.
-    /// Work is shared out by recorded thread, so a trace of one thread uses one core.
+    /// Unless [`Visitor::SPLITS`] is set, a recorded thread is read by one core.
     pub fn read_parallel<V>(
         &self,
         new_visitor: impl Fn() -> V + Sync,
@@ -25,86 +27,144 @@ impl Trace {
         V: Visitor + Send,
         V::Error: Send,
     {
-        let mut parts = Vec::from_iter(self.parts());
-        parts.sort_by_cached_key(|part| Reverse(part.size()));
-        let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let work = || {
-            let (mut visitor, mut findings) = (new_visitor(), Findings::default());
-            while let Some(part) = parts.get(next.fetch_add(1, Relaxed)) {
-                let mut reader = PartReader::new(&self.0, part);
-                let fail = |_: &V::Error| has_failed.store(true, Relaxed);
-                while reader.step(&self.0, part, &mut visitor, &mut findings).inspect_err(fail)? {
-                    if has_failed.load(Relaxed) {
-                        break;
-                    }
-                }
-            }
-            Ok((visitor, findings))
-        };
-        let workers = thread::available_parallelism().map_or(1, usize::from).min(parts.len());
-        let results = thread::scope(|scope| {
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let others = Vec::from_iter((1..workers).filter_map(spawn));
-            let own = work();
-            let joined = others.into_iter().map(|other| other.join());
-            let joined =
-                joined.map(|it| it.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            Vec::from_iter([own].into_iter().chain(joined))
-        });
-        let (mut visitors, mut all) = (Vec::new(), Findings::default());
-        for result in results {
-            let (visitor, findings) = result?;
-            visitors.push(visitor);
-            all.strays.extend(findings.strays);
-            all.losses.extend(findings.losses);
-        }
-        Ok((visitors, self.complete(all)))
+        let (visitors, outcomes) = self.read_segments(new_visitor)?;
+        Ok((visitors, self.findings(outcomes)))
     }
 
     /// Reads as `read` does, at the caller's pace.
     pub fn cursor(&self) -> Cursor {
-        Cursor { trace: self.clone(), part: 0, reader: None, findings: Findings::default() }
+        let stretches = self.plan().whole_parts().into_iter();
+        Cursor { trace: self.clone(), stretches, reader: None, outcomes: Vec::new() }
     }
 
-    /// Adds what was known on opening, and sorts.
-    fn complete(&self, mut findings: Findings) -> Findings {
-        let files = || self.sources().iter().map(|source| &source.file);
-        findings.losses.splice(..0, files().flat_map(|file| file.losses.clone()));
-        findings.losses.extend_from_slice(&self.0.empty_files);
-        findings.losses.sort_by(|left, right| left.file.cmp(&right.file));
-        findings.losses.dedup();
-        findings.strays.sort_by_key(|stray| (stray.thread.id, stray.first_ns));
-        let mut unkept = BTreeMap::<_, u64>::new();
-        for Unkept { what, count } in files().flat_map(|file| file.unkept()) {
-            let sum = unkept.entry(what).or_default();
-            *sum = sum.saturating_add(count);
+    /// The outcomes come in the order of the plan.
+    pub(crate) fn read_segments<V>(
+        &self,
+        new_visitor: impl Fn() -> V + Sync,
+    ) -> Result<(Vec<V>, Vec<Outcome>), V::Error>
+    where
+        V: Visitor + Send,
+        V::Error: Send,
+    {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let stretches = self.share_out(V::SPLITS, cores);
+        let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let work = || {
+            let (mut visitor, mut outcomes) = (new_visitor(), Vec::new());
+            while let index = next.fetch_add(1, Relaxed)
+                && let Some(stretch) = stretches.get(index)
+            {
+                let mut reader = SegmentReader::new(self, stretch.clone());
+                let mut read = || {
+                    visitor
+                        .begin_segment(Segment { index, continues: stretch.blocks.start > 0 })?;
+                    while reader.step(self, &mut visitor)? {
+                        if has_failed.load(Relaxed) {
+                            break;
+                        }
+                    }
+                    visitor.end_segment()
+                };
+                read().inspect_err(|_| has_failed.store(true, Relaxed))?;
+                outcomes.push(((stretch.part, stretch.blocks.start), reader.into_outcome()));
+            }
+            Ok((visitor, outcomes))
+        };
+        let (mut visitors, mut outcomes) = (Vec::new(), Vec::new());
+        for result in on_threads(cores.min(stretches.len()), work) {
+            let (visitor, own) = result?;
+            visitors.push(visitor);
+            outcomes.extend(own);
         }
-        findings.unkept.extend(unkept.into_iter().map(|(what, count)| Unkept { what, count }));
-        findings
+        outcomes.sort_by_key(|(position, _)| *position);
+        Ok((visitors, outcomes.into_iter().map(|(_, outcome)| outcome).collect()))
     }
+
+    /// Those that take longest come first, and a part's segments stay together and in order.
+    fn share_out(&self, splits: bool, cores: usize) -> Vec<Stretch> {
+        let plan = self.plan();
+        let mut stretches = if splits { plan.segments(self, cores) } else { plan.whole_parts() };
+        let mut longest = vec![0; plan.parts.len()];
+        for Stretch { part, blocks } in &stretches {
+            longest[*part] = longest[*part].max(size_of(&plan.parts[*part].blocks[blocks.clone()]));
+        }
+        stretches.sort_by_key(|stretch| Reverse(longest[stretch.part]));
+        stretches
+    }
+
+    /// Joins what the segments have found to what was known before.
+    fn findings(&self, outcomes: Vec<Outcome>) -> Findings {
+        let (mut losses, mut unkept) = (Vec::new(), BTreeMap::<_, u64>::new());
+        for (process, source) in self.sources() {
+            losses.extend_from_slice(&source.blocks.process.losses);
+            losses.extend(self.plan().losses.get(&process).into_iter().flatten().cloned());
+            for Unkept { what, count } in source.blocks.process.unkept() {
+                let sum = unkept.entry(what).or_default();
+                *sum = sum.saturating_add(count);
+            }
+        }
+        let mut strays = HashMap::<_, Stray>::default();
+        for outcome in outcomes {
+            losses.extend(outcome.losses);
+            for stray in outcome.strays {
+                let key = (stray.thread.id, stray.domain, stray.is_pop);
+                strays.entry(key).and_modify(|sum| sum.count += stray.count).or_insert(stray);
+            }
+        }
+        losses.extend_from_slice(&self.opened.empty_files);
+        losses.sort_by(|left, right| left.file.cmp(&right.file));
+        let mut seen = HashSet::default();
+        losses.retain(|loss| seen.insert((loss.file.clone(), loss.detail.clone())));
+        let mut strays = Vec::from_iter(strays.into_values());
+        strays.sort_by_key(|stray| (stray.thread.id, stray.first_ns, stray.domain, stray.is_pop));
+        let unkept = unkept.into_iter().map(|(what, count)| Unkept { what, count }).collect();
+        Findings { strays, unkept, losses }
+    }
+}
+
+/// Runs `work` on up to `count` threads, of which this is one.
+pub(crate) fn on_threads<T: Send>(count: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, &work).ok();
+        let others = Vec::from_iter((1..count).filter_map(spawn));
+        let mut results = vec![work()];
+        for other in others {
+            results.push(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    })
 }
 
 /// A reading in progress. It stays on the thread that made it.
 pub struct Cursor {
     trace: Trace,
-    part: usize,
-    reader: Option<PartReader>,
-    findings: Findings,
+    stretches: std::vec::IntoIter<Stretch>,
+    reader: Option<SegmentReader>,
+    outcomes: Vec<Outcome>,
 }
 
 impl Cursor {
     /// Visits the next few thousand events, or perhaps none. Returns false after the last.
     pub fn step<V: Visitor>(&mut self, visitor: &mut V) -> Result<bool, V::Error> {
-        let trace = &*self.trace.0;
-        let Some(part) = self.trace.parts().get(self.part) else { return Ok(false) };
-        let reader = self.reader.get_or_insert_with(|| PartReader::new(trace, part));
-        if !reader.step(trace, part, visitor, &mut self.findings)? {
-            (self.part, self.reader) = (self.part + 1, None);
+        let mut reader = match self.reader.take() {
+            Some(reader) => reader,
+            None => {
+                let Some(stretch) = self.stretches.next() else { return Ok(false) };
+                visitor.begin_segment(Segment { index: self.outcomes.len(), continues: false })?;
+                SegmentReader::new(&self.trace, stretch)
+            }
+        };
+        if reader.step(&self.trace, visitor)? {
+            self.reader = Some(reader);
+        } else {
+            self.outcomes.push(reader.into_outcome());
+            visitor.end_segment()?;
         }
         Ok(true)
     }
 
-    pub fn finish(self) -> Findings {
-        self.trace.complete(self.findings)
+    pub fn finish(mut self) -> Findings {
+        self.outcomes.extend(self.reader.map(SegmentReader::into_outcome));
+        self.trace.findings(self.outcomes)
     }
 }

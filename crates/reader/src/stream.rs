@@ -1,347 +1,289 @@
-//! Turning the records of a stream into calls of a visitor.
+//! The state of one stream, and what each NVTX call does to it. It knows no version of the format.
 
-use crate::definitions::Joiner;
-use crate::emitter::{Emitter, Said, Shape};
-use crate::file::Block;
-use crate::nesting::Stack;
-use crate::overlapping::{Half, Overlapping, show_cut};
-use crate::{Kind, Name, Thread, ThreadId, Value, Visitor};
-use foldhash::HashMap;
-use nvtxide_format::definition::{Definition, Subject};
-use nvtxide_format::v1::record::{
-    self, Action, Blob, Clock, MAX_DOMAINS, NEVER, NameRef, Note, Payload, RangeRef, Record,
-    range_id,
-};
-use std::collections::BTreeMap;
+use crate::emitter::{Call, Emitter, Ending, Label, Shape};
+use crate::nesting::{Restated, Stack};
+use crate::overlapping::{self, End, Start};
+use crate::v2::preamble::Sought;
+use crate::{Event, Kind, Thread, ThreadId, Value, Visitor};
+use foldhash::HashSet;
+use nvtxide_format::record::range_id;
 use std::rc::Rc;
-
-/// What the streams of a part have in common.
-#[derive(Default)]
-pub struct Shared {
-    strings: HashMap<u32, Rc<Name>>,
-    overlapping: Overlapping,
-    /// Each other stream's next range id. A stream that has not begun has 0.
-    next_ranges: HashMap<u32, u64>,
-    /// Whether a start may be missing.
-    has_loss: bool,
-}
+use std::sync::Arc;
 
 pub struct Stream {
-    /// Whether what follows the latest block is gone.
-    is_broken_off: bool,
-    next_sequence: u32,
-    thread: Rc<Thread>,
-    clock: Clock,
-    ticks: u64,
-    now_ns: u64,
-    epoch: u32,
-    since_ns: u64,
-    next_range: u64,
-    names: Vec<Option<Rc<Name>>>,
-    payload: Option<Value>,
-    pub has_lost_payload: bool,
-    joiner: Joiner,
+    number: u32,
+    /// The number that its block 0 has in the trace.
+    pub first_block: u64,
+    pub thread: Rc<Thread>,
+    serial: Option<u32>,
+    /// The time of the latest call.
+    pub now_ns: u64,
+    pub epoch: u32,
+    /// Since when it has been recorded without a break.
+    pub since_ns: u64,
+    /// What a flight recorder has dropped ends here.
+    kept_since_ns: u64,
+    pub next_range: u64,
+    /// By the process's own domain numbers.
     stacks: Vec<Stack>,
-    /// Adds to the process's times to give the trace's.
-    shift_ns: i64,
 }
 
-impl Shared {
-    pub fn new(blocks: &[Block], has_loss: bool) -> Self {
-        let next_ranges = blocks.iter().map(|block| (block.header.stream, 0)).collect();
-        Self { next_ranges, has_loss, ..Self::default() }
-    }
-
-    pub fn finish<V: Visitor>(
-        &mut self,
-        streams: &mut BTreeMap<u32, Stream>,
-        out: &mut Emitter<'_, V>,
-    ) -> Result<(), V::Error> {
-        let has_stopped = out.trace.sources[out.process.index].file.header.stop != 0;
-        let last_epoch = streams.values().map(|stream| stream.epoch).max();
-        for stream in streams.values_mut() {
-            stream.abandon(has_stopped || stream.is_broken_off, out)?;
-        }
-        let may_lack_ends = has_stopped || streams.values().any(|stream| stream.is_broken_off);
-        let is_cut = |start: &Half| may_lack_ends || Some(start.said.epoch) != last_epoch;
-        for (id, end) in self.overlapping.finish(is_cut, out)? {
-            unmatched(id, end, !self.has_loss, out)?;
-        }
-        Ok(())
-    }
-}
-
-/// An end with no start is the program's fault only if the start would have been in the trace.
-fn unmatched<V: Visitor>(
-    id: u64,
-    end: Half,
-    is_whole: bool,
-    out: &mut Emitter<'_, V>,
-) -> Result<(), V::Error> {
-    let first_stream = out.trace.sources[out.process.index].file.header.first_stream;
-    if id ^ range_id::UNRECORDED < MAX_DOMAINS as u64 {
-        show_cut(id, id as u16, end, out)
-    } else if !is_whole || (1..first_stream).contains(&range_id::stream(id)) {
-        show_cut(id, end.said.domain, end, out)
-    } else {
-        out.stray(&end.said, &end.thread, false, None);
-        Ok(())
-    }
+/// The ranges that are open at the start of a block.
+#[derive(Default)]
+pub struct Restatement {
+    pub pushes: Vec<Restated>,
+    /// Where more are open than `pushes` has: the domain, the depth, and since when.
+    pub depths: Vec<(u16, u32, u64)>,
+    pub starts: Vec<(u64, Call)>,
 }
 
 impl Stream {
-    pub fn new(process: usize, shift_ns: i64) -> Self {
+    pub fn new(process: usize, number: u32, first_block: u64, kept_since_ns: u64) -> Self {
+        let thread = Thread { id: ThreadId::new(process, 0), process, tid: 0, name: None };
         Self {
-            is_broken_off: false,
-            next_sequence: 0,
-            thread: Rc::new(Thread {
-                id: ThreadId((process as u64) << 32),
-                process,
-                tid: 0,
-                name: None,
-            }),
-            clock: Clock::default(),
-            ticks: 0,
+            number,
+            first_block,
+            thread: Rc::new(thread),
+            serial: None,
             now_ns: 0,
             epoch: 0,
-            since_ns: 0,
+            since_ns: kept_since_ns,
+            kept_since_ns,
             next_range: 0,
-            names: Vec::new(),
-            payload: None,
-            has_lost_payload: false,
-            joiner: Joiner::default(),
             stacks: Vec::new(),
-            shift_ns,
         }
-    }
-
-    pub fn begin_block<V: Visitor>(
-        &mut self,
-        block: &Block,
-        out: &mut Emitter<'_, V>,
-    ) -> Result<(), V::Error> {
-        if block.header.sequence() != self.next_sequence {
-            self.abandon(true, out)?;
-            (self.names, self.payload, self.joiner) = Default::default();
-            self.since_ns = self.trace_time(block.header.start_ns);
-        }
-        Ok(())
-    }
-
-    pub fn end_block(&mut self, block: &Block, is_whole: bool, shared: &mut Shared) {
-        self.next_sequence = block.header.sequence().wrapping_add(is_whole.into());
-        self.is_broken_off = !is_whole || !block.is_live();
-        shared.has_loss |= !is_whole;
-        shared.next_ranges.insert(block.header.stream, self.next_range);
-    }
-
-    /// Returns how many bytes are left because the visitor is full, or `None` at a damaged record.
-    pub fn read<V: Visitor>(
-        &mut self,
-        mut records: &[u8],
-        shared: &mut Shared,
-        out: &mut Emitter<'_, V>,
-    ) -> Result<Option<usize>, V::Error> {
-        while !records.is_empty() {
-            match Record::decode(&mut records) {
-                Some(Record::Event(event)) => self.event(&event, shared, out)?,
-                Some(Record::Clock(clock)) => (self.clock, self.ticks) = (clock, 0),
-                Some(Record::Note(note)) => self.note(note, out)?,
-                Some(Record::Blob { kind: Blob::Definition, bytes, .. }) => {
-                    let Some(range) = Definition::decode(bytes) else { return Ok(None) };
-                    self.reopen(range, shared, out)?;
-                }
-                Some(Record::Blob { kind, slot, bytes }) => {
-                    self.blob(kind, slot.into(), bytes, out)
-                }
-                None => return Ok(None),
-            }
-            if out.visitor.is_full() {
-                break;
-            }
-        }
-        Ok(Some(records.len()))
     }
 
     #[inline(always)]
-    fn event<V: Visitor>(
+    pub fn push<V: Visitor>(
         &mut self,
-        event: &record::Event,
-        shared: &mut Shared,
+        label: Label,
+        payload: Option<Value>,
+        ns: u64,
+        id: u64,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        self.ticks = self.ticks.wrapping_add(event.delta.into());
-        self.now_ns = self.now_ns.max(self.trace_time(self.clock.after(self.ticks)));
-        let &record::Event { action, domain, category, color, .. } = event;
-        // Most records. They never become a `Said` in memory, which is slow to copy.
-        if matches!(event.payload, Payload::None) && out.selects_domain(domain) {
-            let (ns, epoch) = (self.now_ns, self.epoch);
-            if action == Action::Push {
-                let name = self.name(event.name, shared, out);
-                let said = Said { name, domain, category, color, payload: None, ns, epoch };
-                return stack(&mut self.stacks, domain).push(said, &self.thread, out);
-            }
-            if let (Action::Pop, NameRef::None, 0, None) = (action, event.name, category, color)
-                && let stack = stack(&mut self.stacks, domain)
-                && stack.top_is_shown()
-            {
-                return stack.pop_plain((ns, epoch), &self.thread, out);
-            }
-        }
-        let payload = match event.payload {
-            Payload::None => None,
-            Payload::Number(number) => Some(Value::of_number(number)),
-            Payload::Attached => self.payload.take(),
-        };
-        let name = self.name(event.name, shared, out);
-        let mut said =
-            Said { name, domain, category, color, payload, ns: self.now_ns, epoch: self.epoch };
-        match action {
-            Action::Push | Action::Pop if !out.selects_domain(domain) => Ok(()),
-            Action::Push => stack(&mut self.stacks, domain).push(said, &self.thread, out),
-            Action::Pop => stack(&mut self.stacks, domain).pop(said, &self.thread, out),
-            Action::Start => {
-                let id = self.next_range;
-                self.next_range = id.wrapping_add(1);
-                shared.overlapping.start(id, self.half(said), out)
-            }
-            Action::End => self.end(event.range, said, shared, out),
-            Action::Mark | Action::Counter => {
-                let is_mark = action == Action::Mark;
-                let (kind, depth) = if is_mark {
-                    (Kind::Mark, stack(&mut self.stacks, domain).depth)
-                } else {
-                    (Kind::Counter, 0)
-                };
-                out.show_alone(
-                    &said,
-                    Shape { depth, ..Shape::new(kind, &self.thread, Some(said.ns)) },
-                )
-            }
-            Action::DeferredRange | Action::DeferredMark | Action::DeferredCounter => {
-                let [start, end] = event.times_ns;
-                said.ns = self.trace_time(start);
-                let (kind, end_ns) = match action {
-                    Action::DeferredRange => {
-                        (Kind::StartEnd, (end != NEVER).then(|| self.trace_time(end)))
-                    }
-                    Action::DeferredMark => (Kind::Mark, Some(said.ns)),
-                    _ => (Kind::Counter, Some(said.ns)),
-                };
-                out.show_alone(&said, Shape::new(kind, &self.thread, end_ns))
-            }
-        }
+        self.now_ns = ns;
+        let stack = stack(&mut self.stacks, label.domain_number);
+        stack.push(Call { label, payload, ns, epoch: self.epoch, id }, &self.thread, out)
     }
 
-    fn end<V: Visitor>(
-        &self,
-        range: RangeRef,
-        said: Said,
-        shared: &mut Shared,
+    /// A pop that says nothing.
+    #[inline(always)]
+    pub fn pop_plain<V: Visitor>(
+        &mut self,
+        domain: u16,
+        ns: u64,
+        id: u64,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        let id = match range {
-            RangeRef::Recent(back) => self.next_range.wrapping_sub(back.into()),
-            RangeRef::Id(id) => id,
-        };
-        let Shared { overlapping, next_ranges, .. } = shared;
-        let starter = range_id::stream(id);
-        let start_may_come = || {
-            starter != range_id::stream(self.next_range)
-                && next_ranges.get(&starter).is_some_and(|&next| id >= next)
-        };
-        let Some(end) = overlapping.end(id, self.half(said), start_may_come, out)? else {
+        self.now_ns = ns;
+        if stack(&mut self.stacks, domain).pop_plain(ns, self.epoch, &self.thread, out)? {
             return Ok(());
-        };
-        unmatched(id, end, !shared.has_loss, out)
+        }
+        self.pop(domain, self.ending(ns, id), out)
     }
 
-    #[inline(always)]
-    fn name<V>(
+    #[inline(never)]
+    pub fn pop<V: Visitor>(
+        &mut self,
+        domain: u16,
+        ending: Ending,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        self.now_ns = ending.ns;
+        stack(&mut self.stacks, domain).pop(domain, ending, &self.thread, out)
+    }
+
+    pub fn mark<V: Visitor>(
+        &mut self,
+        call: &Call,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        self.now_ns = call.ns;
+        if !out.wants(call, &self.thread, Some(call.ns)) {
+            return Ok(());
+        }
+        let stack = stack(&mut self.stacks, call.label.domain_number);
+        let shape = Shape::new(Kind::Mark, &self.thread, Some(call.ns));
+        out.show_alone(call, Shape { depth: stack.depth, parent_id: stack.innermost_id(), ..shape })
+    }
+
+    pub fn sample<V: Visitor>(
+        &mut self,
+        call: &Call,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        self.now_ns = call.ns;
+        self.deferred(Kind::Counter, call, Some(call.ns), out)
+    }
+
+    /// An event that brought its own times.
+    pub fn deferred<V: Visitor>(
         &self,
-        name: NameRef,
-        shared: &mut Shared,
+        kind: Kind,
+        call: &Call,
+        end_ns: Option<u64>,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        if !out.wants(call, &self.thread, end_ns) {
+            return Ok(());
+        }
+        out.show_alone(call, Shape::new(kind, &self.thread, end_ns))
+    }
+
+    pub fn start<V: Visitor>(
+        &mut self,
+        call: Call,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        let id = self.next_range;
+        (self.now_ns, self.next_range) = (call.ns, id.wrapping_add(1));
+        if !out.takes.start_end {
+            return Ok(());
+        }
+        let start = Start { call, thread: self.thread.clone(), is_old: out.is_catching_up };
+        overlapping::start(id, start, out)
+    }
+
+    pub fn end<V: Visitor>(
+        &mut self,
+        id: u64,
+        domain: u16,
+        ending: Ending,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        self.now_ns = ending.ns;
+        if !out.takes.start_end {
+            return Ok(());
+        }
+        let (thread, since_ns, is_old) = (self.thread.clone(), self.since_ns, out.is_catching_up);
+        let end = End { ending, domain, thread, since_ns, is_old };
+        overlapping::end(id, end, range_id::stream(self.next_range), out)
+    }
+
+    /// The id of the stream's latest start is 1 back.
+    pub fn recent_range(&self, back: u16) -> u64 {
+        self.next_range.wrapping_sub(back.into())
+    }
+
+    /// A pop or an end that says nothing.
+    #[inline(always)]
+    pub fn ending(&self, ns: u64, id: u64) -> Ending {
+        Ending { label: None, payload: None, ns, epoch: self.epoch, id }
+    }
+
+    /// A call from before the block at hand, with no name yet. `ns` is on the process's clock.
+    pub fn earlier_call<V: Visitor>(
+        &self,
+        ns: i64,
+        is_cut: bool,
+        id: u64,
         out: &Emitter<'_, V>,
-    ) -> Option<Rc<Name>> {
-        let known = match name {
-            NameRef::None => return None,
-            NameRef::Slot(slot) => self.names.get(usize::from(slot)).cloned().flatten(),
-            NameRef::String(id) => shared.strings.get(&id).cloned().or_else(|| {
-                let name = Name::new(out.definitions.known_string(id)?, true, &out.memory.tables);
-                Some(shared.strings.entry(id).or_insert(name).clone())
-            }),
-        };
-        known.or_else(|| Some(out.memory.unknown.clone()))
+    ) -> Call {
+        let ns = out.source.trace_time(ns);
+        // No end has an epoch before the stream's, so such a range is cut.
+        let epoch = self.epoch.wrapping_sub((is_cut || ns < self.kept_since_ns).into());
+        Call { label: out.unknown_label(0), payload: None, ns, epoch, id }
+    }
+
+    pub fn depth(&self, domain: u16) -> u32 {
+        self.stacks.get(usize::from(domain)).map_or(0, |stack| stack.depth)
+    }
+
+    /// Learns that `depth` ranges are open. Those that are new were not recorded.
+    pub fn deepen<V: Visitor>(&mut self, domain: u16, depth: u32, ns: u64, out: &Emitter<'_, V>) {
+        let stand_in =
+            Call { label: out.unknown_label(domain), payload: None, ns, epoch: 0, id: 0 };
+        stack(&mut self.stacks, domain).deepen(depth, stand_in);
     }
 
     /// Takes up a push whose own block is gone.
-    fn reopen<V: Visitor>(
+    pub fn reopen<V: Visitor>(
         &mut self,
-        range: Definition<'_>,
-        shared: &mut Shared,
+        depth: u32,
+        call: Call,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        let Definition { subject, domain, key: depth, id: start, text } = range;
-        if usize::from(domain) >= MAX_DOMAINS
-            || !out.selects_domain(domain)
-            || stack(&mut self.stacks, domain).depth > depth
-        {
-            return Ok(());
+        let domain = call.label.domain_number;
+        self.deepen(domain, depth, call.ns, out);
+        stack(&mut self.stacks, domain).push(call, &self.thread, out)
+    }
+
+    /// Brings the stream to the start of a block, from anywhere before it. Of its starts, those
+    /// from `first_unseen` on have not been read.
+    pub fn restate<V: Visitor>(
+        &mut self,
+        Restatement { pushes, depths, starts }: Restatement,
+        first_unseen: u64,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        if out.takes.nested {
+            let open =
+                HashSet::from_iter(pushes.iter().map(|it| (it.domain, it.depth, it.call.ns)));
+            for (domain, stack) in (0..).zip(&mut self.stacks) {
+                stack.keep_only(
+                    |depth, ns| open.contains(&(domain, depth, ns)),
+                    &self.thread,
+                    out,
+                )?;
+            }
+            for push in pushes {
+                self.deepen(push.domain, push.depth, push.call.ns, out);
+                stack(&mut self.stacks, push.domain).restate(push);
+            }
+            for (domain, depth, since_ns) in depths {
+                if depth > self.depth(domain) {
+                    stack(&mut self.stacks, domain).cut_innermost();
+                }
+                self.deepen(domain, depth, since_ns, out);
+            }
         }
-        let name = match (subject, text.try_into()) {
-            (Subject::OpenRangeByString, Ok(id)) => {
-                self.name(NameRef::String(u32::from_le_bytes(id)), shared, out)
+        if out.takes.start_end {
+            // A part that takes both kinds has a stream whose preambles list every open start.
+            if out.takes.nested {
+                let open = HashSet::from_iter(starts.iter().map(|(id, _)| *id));
+                overlapping::abandon(|id, _| (!open.contains(&id)).then_some(true), out)?;
             }
-            _ => Some(Name::new(&String::from_utf8_lossy(text), false, &out.memory.tables)),
-        };
-        // No end has the stand-in's epoch, so the range is cut.
-        let said = Said { name, ..out.unknown_beginning(domain, self.trace_time(start as i64)) };
-        let stack = stack(&mut self.stacks, domain);
-        stack.deepen(depth, said.ns);
-        stack.push(said, &self.thread, out)
-    }
-
-    fn blob<V>(&mut self, kind: Blob, slot: usize, bytes: &[u8], out: &Emitter<'_, V>) {
-        self.joiner.add(kind, bytes, |whole| {
-            if kind == Blob::Payload {
-                self.payload = Value::decode(whole, out.definitions);
-                self.has_lost_payload |= self.payload.is_none();
-            } else if kind == Blob::Name {
-                let text = str::from_utf8(whole)
-                    .map_or_else(|_| String::from_utf8_lossy(whole), Into::into);
-                self.names.resize(self.names.len().max(slot + 1), None);
-                match self.names[slot].as_mut().and_then(Rc::get_mut) {
-                    Some(name) if name.as_str().len() <= 1024 => name.reuse(&text),
-                    _ => self.names[slot] = Some(Name::new(&text, false, &out.memory.tables)),
-                }
-            }
-        });
-    }
-
-    fn note<V: Visitor>(&mut self, note: Note, out: &mut Emitter<'_, V>) -> Result<(), V::Error> {
-        match note {
-            Note::Thread { serial, owner, tid, pthread } => {
-                let process = self.thread.process;
-                let id = ThreadId((process as u64) << 32 | u64::from(serial));
-                if id != self.thread.id {
-                    self.abandon(false, out)?;
-                    let name = out.definitions.thread_name(owner, tid, pthread);
-                    self.thread = Rc::new(Thread { id, process, tid, name });
-                }
-            }
-            Note::Depth { domain, depth } => {
-                stack(&mut self.stacks, domain as u16)
-                    .deepen(depth, self.since_ns.max(self.now_ns));
-            }
-            Note::NextRange(id) => self.next_range = id,
-            Note::Epoch { epoch, since_ns } => {
-                (self.epoch, self.since_ns) = (epoch, self.since_ns.max(self.trace_time(since_ns)));
+            for (id, call) in starts.into_iter().filter(|(id, _)| *id >= first_unseen) {
+                let start = Start { call, thread: self.thread.clone(), is_old: true };
+                overlapping::start(id, start, out)?;
             }
         }
         Ok(())
     }
 
-    fn abandon<V: Visitor>(
+    pub fn set_thread<V: Visitor>(
+        &mut self,
+        serial: u32,
+        tid: u32,
+        name: Option<Arc<str>>,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        if self.serial.replace(serial) != Some(serial) {
+            self.abandon(false, out)?;
+            let process = self.thread.process;
+            let id = ThreadId::new(process, serial);
+            out.trace.tables.streams().insert(id, self.number);
+            self.thread = Rc::new(Thread { id, process, tid, name });
+        } else if name != self.thread.name {
+            // A flight recorder has no room for a definition of each name.
+            Rc::make_mut(&mut self.thread).name = name;
+        }
+        Ok(())
+    }
+
+    /// Whether any record has said whose stream it is.
+    pub fn has_thread(&self) -> bool {
+        self.serial.is_some()
+    }
+
+    pub fn set_epoch(&mut self, epoch: u32, since_ns: u64) {
+        (self.epoch, self.since_ns) = (epoch, self.since_ns.max(since_ns));
+    }
+
+    /// Shows the pushed ranges that are open as never closed.
+    pub fn abandon<V: Visitor>(
         &mut self,
         is_cut: bool,
         out: &mut Emitter<'_, V>,
@@ -350,13 +292,29 @@ impl Stream {
         self.stacks.iter_mut().try_for_each(|stack| stack.abandon(is_cut, &self.thread, out))
     }
 
-    fn half(&self, said: Said) -> Half {
-        Half { said, thread: self.thread.clone(), since_ns: self.since_ns }
+    /// Tells the visitor of the pushed ranges that are open at the edge of a segment.
+    pub fn announce<V: Visitor>(
+        &mut self,
+        out: &mut Emitter<'_, V>,
+        visit: fn(&mut V, &Event<'_>) -> Result<(), V::Error>,
+    ) -> Result<(), V::Error> {
+        self.stacks.iter_mut().try_for_each(|stack| stack.announce(&self.thread, out, visit))
     }
 
-    #[inline(always)]
-    fn trace_time(&self, ns: i64) -> u64 {
-        ns.wrapping_add(self.shift_ns).max(0) as u64
+    /// The open ranges whose ends the reading needs. Outer ones cannot close before these.
+    pub fn sought<V: Visitor>(&self, out: &Emitter<'_, V>) -> Sought {
+        let mut sought = Sought::default();
+        for (domain, stack) in (0..).zip(&self.stacks) {
+            if let Some((depth, start_ns)) = stack.innermost_selected(&self.thread, out) {
+                sought.pushes.push((domain, depth, start_ns));
+            }
+        }
+        for (id, start) in out.memory.overlapping.open() {
+            if out.selects(&start.call, &start.thread, None) {
+                sought.starts.push(id);
+            }
+        }
+        sought
     }
 }
 
@@ -364,7 +322,12 @@ impl Stream {
 fn stack(stacks: &mut Vec<Stack>, domain: u16) -> &mut Stack {
     let index = usize::from(domain);
     if index >= stacks.len() {
-        stacks.resize_with(index + 1, Stack::default);
+        grow(stacks, index + 1);
     }
     &mut stacks[index]
+}
+
+#[cold]
+fn grow(stacks: &mut Vec<Stack>, length: usize) {
+    stacks.resize_with(length, Stack::default);
 }

@@ -3,11 +3,10 @@
 use crate::definitions::Definitions;
 use crate::prefix;
 use foldhash::HashSet;
-use nvtxide_format::token::{MAX_NESTING, MAX_VALUES, Number, NumberKind, Token};
+use nvtxide_format::layout::Field;
+use nvtxide_format::token::{MAX_KEY, MAX_NESTING, MAX_VALUES, Number, NumberKind, Token};
 use std::sync::Arc;
 
-/// Of a key or a flag's name, in bytes.
-const LONGEST_KEY: usize = 256;
 /// Five bytes can refer to megabytes of string, which an export spells out each time. So a payload
 /// may cost this much: its registered strings, and for each value the keys that lead to it.
 const MOST_TEXT: usize = 128 << 20;
@@ -95,7 +94,7 @@ impl<'a> Decoder<'a> {
 
     fn key(&self, id: u32) -> Arc<str> {
         let text = self.definitions.string(id);
-        if text.len() <= LONGEST_KEY { text.clone() } else { prefix(text, LONGEST_KEY).into() }
+        if text.len() <= MAX_KEY { text.clone() } else { prefix(text, MAX_KEY).into() }
     }
 
     /// The items up to the next `End`.
@@ -133,14 +132,19 @@ impl<'a> Decoder<'a> {
                         let flag = this.key(id);
                         this.spend(flag.len()).map(|()| flag)
                     }
+                    Token::Text(flag) => Some(key_of(flag)),
                     Token::Number(rest) => Some(format!("{:#x}", rest.bits).into()),
                     _ => None,
                 })?;
                 Value::Text(flags.join("|").into())
             }
             Token::Fields => Value::Fields(with_distinct_keys(self.group(|this, token| {
-                let Token::Key(id) = token else { return None };
-                let key = if id == 0 { "value".into() } else { this.key(id) };
+                let key = match token {
+                    Token::Key(0) => key_of(b""),
+                    Token::Key(id) => this.key(id),
+                    Token::TextKey(text) => key_of(text),
+                    _ => return None,
+                };
                 let first = this.token()?;
                 let value = this.value(first, nesting, path + key.len())?;
                 Some((key, value))
@@ -150,8 +154,46 @@ impl<'a> Decoder<'a> {
     }
 }
 
+/// Where the fields of a flat struct lie.
+pub(crate) struct StructLayout {
+    encoded: Vec<u8>,
+    keys: Vec<(Arc<str>, ())>,
+}
+
+impl StructLayout {
+    /// `None` means damage.
+    pub fn decode(encoded: &[u8]) -> Option<Self> {
+        let (mut input, mut keys) = (encoded, Vec::new());
+        while !input.is_empty() {
+            keys.push((key_of(Field::decode(&mut input)?.key), ()));
+        }
+        Some(Self { encoded: encoded.to_owned(), keys: with_distinct_keys(keys) })
+    }
+
+    pub fn value_of(&self, bytes: &[u8]) -> Value {
+        let mut input = &self.encoded[..];
+        let fields = self.keys.iter().map(|(key, ())| {
+            let value = match Field::decode(&mut input).map(|field| field.value_in(bytes)) {
+                Some(Token::Number(number)) => Value::of_number(number),
+                Some(Token::Text(name)) => Value::Text(String::from_utf8_lossy(name).into()),
+                _ => Value::Null,
+            };
+            (key.clone(), value)
+        });
+        Value::Fields(fields.collect())
+    }
+}
+
+fn key_of(text: &[u8]) -> Arc<str> {
+    if text.is_empty() {
+        "value".into()
+    } else {
+        prefix(&String::from_utf8_lossy(text), MAX_KEY).into()
+    }
+}
+
 /// A key that recurs gets its field's position: `size`, `size_3`.
-fn with_distinct_keys(mut fields: Vec<(Arc<str>, Value)>) -> Vec<(Arc<str>, Value)> {
+fn with_distinct_keys<T>(mut fields: Vec<(Arc<str>, T)>) -> Vec<(Arc<str>, T)> {
     let is_new = |index: usize| fields[..index].iter().all(|(key, _)| *key != fields[index].0);
     if fields.len() > 16 || !(0..fields.len()).all(is_new) {
         let mut seen = HashSet::default();

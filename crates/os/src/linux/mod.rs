@@ -11,6 +11,7 @@ pub mod loader;
 pub mod memory;
 pub mod process;
 pub mod race_checker;
+pub mod reading;
 pub mod signals;
 pub mod stderr;
 pub mod storage;

@@ -138,12 +138,14 @@ fn terabytes_of_nothing_are_skipped() {
 fn a_file_that_is_empty_or_no_trace_is_named_and_a_newer_one_refused() {
     let folder = folder_of(&forged());
     let other = folder.path().join("other.nvtxide");
-    let newer = [&MAGIC[..], &(VERSION + 1).to_le_bytes()].concat();
-    let refusal = format!("other.nvtxide has format version {}: a newer nvtxide", VERSION + 1);
+    let mut newer = FileHeader { magic: MAGIC, version: 3, ..FileHeader::zeroed() };
+    newer.checksum = newer.expected_checksum();
+    let refusal = "other.nvtxide has format version 3: a newer nvtxide";
     for (bytes, status, message) in [
         (&b""[..], 0, "other.nvtxide: the file is empty"),
         (&[0xff; 300_000], 0, "other.nvtxide: the header is damaged"),
-        (&newer, 2, &refusal),
+        (&bytemuck::bytes_of(&newer)[..12], 0, "other.nvtxide: the header is damaged"),
+        (bytemuck::bytes_of(&newer), 2, refusal),
     ] {
         std::fs::write(&other, bytes).unwrap();
         every_output_says(&folder, status, message);

@@ -1,5 +1,6 @@
 //! The reader, on files that the tests write record by record.
 
+mod blocks;
 mod extremes;
 mod round_trip;
 mod verdicts;

@@ -26,15 +26,21 @@ fn damage_costs_only_the_block_that_it_hits() {
 }
 
 #[test]
-fn a_newer_format_is_refused() {
+fn a_newer_format_is_refused_and_a_damaged_version_is_not() {
     let (_, folder) = recorded("events", "varied", &[]);
     let file = &trace_files(&folder)[0];
     let mut bytes = fs::read(file).unwrap();
-    bytes[8] = 2;
+    bytes[8] = 3;
+    fs::write(file, &bytes).unwrap();
+    let seen = Seen::of(&folder);
+    assert!(!seen.rows.is_empty() && seen.losses().contains("the header is damaged"));
+
+    let checksum = nvtxide_format::hash(&bytes[..240], 0);
+    bytes[240..248].copy_from_slice(&checksum.to_le_bytes());
     fs::write(file, bytes).unwrap();
     assert!(matches!(
         Trace::open(&folder, &Filter::default()),
-        Err(Error::Newer { version: 2, .. })
+        Err(Error::Newer { version: 3, .. })
     ));
 }
 

@@ -1,0 +1,232 @@
+//! Opening a trace: choosing its files, and putting their processes on one time axis.
+
+use crate::blocks::Blocks;
+use crate::definitions::{Definitions, Domains, domain_id};
+use crate::header::unpadded;
+use crate::names::Tables;
+use crate::{DomainId, Filter, Loss, LossKind, Process, ProcessFile};
+use foldhash::HashMap;
+use nvtxide_format::file::{EXTENSION, FileHeader};
+use nvtxide_setup::folder::process_files;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read {path}: {cause}")]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("{0} holds no trace")]
+    NoTrace(PathBuf),
+    #[error("{path} has format version {version}: a newer nvtxide is needed to read it")]
+    Newer { path: PathBuf, version: u32 },
+}
+
+/// Where a trace is.
+#[derive(Clone)]
+pub enum Place {
+    /// A folder or a file.
+    Path(PathBuf),
+    Files(Vec<PathBuf>),
+}
+
+/// What all views of a trace share.
+pub struct Opened {
+    place: Place,
+    filter: Filter,
+    pub processes: Vec<Process>,
+    /// One for each process.
+    pub sources: Vec<Arc<Source>>,
+    pub empty_files: Vec<Loss>,
+    pub tables: Arc<Tables>,
+    pub domains: Domains,
+    pub selected_domains: Vec<bool>,
+    pub start_unix_ns: i64,
+    /// The time of each process's last call, once it has been asked for.
+    pub last_ns: OnceLock<Vec<u64>>,
+}
+
+/// One process's events.
+pub struct Source {
+    pub blocks: Blocks,
+    pub definitions: Definitions,
+    /// Adds to the process's times to give the trace's.
+    pub shift_ns: i64,
+    /// By stream, the number that its block 0 has in the trace.
+    pub first_blocks: BTreeMap<u32, u64>,
+}
+
+impl Source {
+    #[inline(always)]
+    pub fn trace_time(&self, ns: i64) -> u64 {
+        ns.wrapping_add(self.shift_ns).max(0) as u64
+    }
+}
+
+impl Opened {
+    pub fn new(place: Place, filter: &Filter) -> Result<Self, Error> {
+        let (files, empty_files) = read_headers(&place)?;
+        let mut files = choose(files, filter);
+        align_clocks(&mut files);
+        let headers = files.iter().filter(|file| file.has_header()).map(|file| &*file.header);
+        let start_unix_ns = headers.map(earliest_unix_ns).min().unwrap_or(0);
+        let mut domains = Domains::default();
+        domain_id(&mut domains, None);
+        let empty = Self {
+            place,
+            filter: filter.clone(),
+            processes: Vec::new(),
+            sources: Vec::new(),
+            empty_files: Vec::new(),
+            tables: Arc::default(),
+            domains,
+            selected_domains: Vec::new(),
+            start_unix_ns,
+            last_ns: OnceLock::new(),
+        };
+        empty.with_files(files, empty_files)
+    }
+
+    pub fn refresh(&self) -> Result<Self, Error> {
+        let (files, empty_files) = read_headers(&self.place)?;
+        let mut files = choose(files, &self.filter);
+        align_clocks(&mut files);
+        let same = Self {
+            place: self.place.clone(),
+            filter: self.filter.clone(),
+            processes: self.processes.clone(),
+            sources: self.sources.clone(),
+            empty_files: Vec::new(),
+            tables: self.tables.clone(),
+            domains: self.domains.clone(),
+            selected_domains: Vec::new(),
+            start_unix_ns: self.start_unix_ns,
+            last_ns: OnceLock::new(),
+        };
+        same.with_files(files, empty_files)
+    }
+
+    /// Opens those that the filter selects. One that is open already keeps its index.
+    fn with_files(mut self, mut files: Vec<ProcessFile>, empty: Vec<Loss>) -> Result<Self, Error> {
+        files.retain(|file| self.filter.selects_rank(file.rank()));
+        files.sort_by_cached_key(|it| (it.rank(), it.header.start_unix_ns, it.path.clone()));
+        let key = |file: &ProcessFile| (file.path.clone(), file.offset);
+        let known = self.sources.iter().enumerate();
+        let known = HashMap::from_iter(known.map(|(index, it)| (key(&it.blocks.process), index)));
+        let mut next_block = 0;
+        for file in files {
+            let path = file.path.clone();
+            let index = known.get(&key(&file)).copied().unwrap_or(self.sources.len());
+            let opened = self.open(file, index, &mut next_block);
+            let (process, source) = opened.map_err(|cause| Error::Io { path, cause })?;
+            if index < self.sources.len() {
+                (self.processes[index], self.sources[index]) = (process, Arc::new(source));
+            } else {
+                self.processes.push(process);
+                self.sources.push(Arc::new(source));
+            }
+        }
+        if self.filter.selects_rank(None) {
+            self.empty_files = empty;
+        }
+        let names = self.domains.items.iter();
+        self.selected_domains = names.map(|it| self.filter.selects_domain(it.as_deref())).collect();
+        Ok(self)
+    }
+
+    fn open(
+        &mut self,
+        process: ProcessFile,
+        index: usize,
+        next_block: &mut u64,
+    ) -> io::Result<(Process, Source)> {
+        let file = File::open(&process.path)?;
+        let mut blocks = Blocks::index(process, &file)?;
+        let mut definitions = Definitions::read(&mut blocks, &file, &mut self.domains);
+        let header = &blocks.process.header;
+        let start_ns = header.start_unix_ns.saturating_sub(self.start_unix_ns).max(0);
+        let own_start = if blocks.process.has_header() {
+            header.start_ns
+        } else {
+            let oldest = blocks.streams.values().map(|it| blocks.history(&file, it).oldest());
+            oldest.map(|block| block.first_ns).min().unwrap_or(0)
+        };
+        let mut process = Process {
+            index,
+            pid: header.pid,
+            host: unpadded(&header.host),
+            command: unpadded(&header.command),
+            rank: blocks.process.rank(),
+            start_ns: start_ns as u64,
+            file: blocks.process.path.clone(),
+            resources: Vec::new(),
+            counters: Vec::new(),
+        };
+        definitions.describe(&mut process);
+        let mut first_blocks = BTreeMap::new();
+        for (&number, stream) in &blocks.streams {
+            first_blocks.insert(number, *next_block);
+            *next_block = next_block.wrapping_add(u64::from(stream.newest.sequence) + 1);
+        }
+        let shift_ns = start_ns.wrapping_sub(own_start);
+        Ok((process, Source { blocks, definitions, shift_ns, first_blocks }))
+    }
+
+    #[inline(always)]
+    pub fn domain_name(&self, id: DomainId) -> Option<&str> {
+        self.domains.items.get(id.0 as usize)?.as_deref()
+    }
+}
+
+/// Also returns a loss for each empty file.
+fn read_headers(place: &Place) -> Result<(Vec<ProcessFile>, Vec<Loss>), Error> {
+    let (name, paths) = match place {
+        Place::Files(paths) => (paths.first().cloned().unwrap_or_default(), paths.clone()),
+        Place::Path(path) if path.is_file() => {
+            let is_trace = path.extension() == Some(EXTENSION.as_ref());
+            (path.clone(), Vec::from_iter(is_trace.then(|| path.clone())))
+        }
+        Place::Path(path) => {
+            let failed = |cause| Error::Io { path: path.clone(), cause };
+            (path.clone(), process_files(path).map_err(failed)?)
+        }
+    };
+    let (mut files, mut empty) = (Vec::new(), Vec::new());
+    for file in paths {
+        let processes = ProcessFile::read(&file)?;
+        if processes.is_empty() {
+            let detail = "the file is empty: it was cut off, or only just created".into();
+            empty.push(Loss { file, kind: LossKind::Damaged, detail });
+        }
+        files.extend(processes);
+    }
+    if files.is_empty() { Err(Error::NoTrace(name)) } else { Ok((files, empty)) }
+}
+
+/// The files that make up the trace, whatever their ranks.
+fn choose(files: Vec<ProcessFile>, _filter: &Filter) -> Vec<ProcessFile> {
+    files
+}
+
+/// Processes that share a monotonic clock take the wall clock from the first of them, so that a
+/// step of the wall clock does not reorder them.
+fn align_clocks(files: &mut [ProcessFile]) {
+    let mut firsts = HashMap::default();
+    for header in files.iter().map(|file| &file.header).filter(|it| it.clock_id != 0) {
+        let start = (header.start_ns, header.start_unix_ns);
+        let first = firsts.entry(header.clock_id).or_insert(start);
+        *first = start.min(*first);
+    }
+    for header in files.iter_mut().map(|file| &mut file.header) {
+        if let Some(&(ns, unix_ns)) = firsts.get(&header.clock_id) {
+            header.start_unix_ns = unix_ns.saturating_add(header.start_ns.saturating_sub(ns));
+        }
+    }
+}
+
+fn earliest_unix_ns(header: &FileHeader) -> i64 {
+    let earliest = Some(header.earliest_ns).filter(|ns| (1..header.start_ns).contains(ns));
+    header.start_unix_ns.saturating_sub(earliest.map_or(0, |ns| header.start_ns - ns))
+}

@@ -1,0 +1,6 @@
+//! The second version of the format, whose blocks stand alone and lead to the earlier ones.
+
+pub mod blocks;
+pub mod decoder;
+mod labels;
+pub mod preamble;

@@ -26,12 +26,19 @@ pub struct nvtxideTable {
     pub slots: [[usize; NVTXIDE_SLOTS]; NVTXIDE_MODULES],
 }
 
+/// Where else a client takes a tool from. With the last, a request for the CUDA driver may also lie
+/// where a variable says.
+pub const NVTXIDE_USES_PREINJECTED: u8 = 1;
+pub const NVTXIDE_USES_CUDA_DRIVER: u8 = 2;
+pub const NVTXIDE_USES_RUNTIME_FOLDER: u8 = 4;
+
 /// A program's `NVTX_SUPPORT_*` switches, and the tool that is linked into it.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct nvtxideClient {
     pub useEnvironment: u8,
-    pub usePreinjected: u8,
+    /// `NVTXIDE_USES_*`.
+    pub otherSources: u8,
     pub staticCore: NvtxInitializeInjectionNvtxFunc_t,
     pub staticExtension: NvtxExtInitializeInjectionFunc_t,
 }

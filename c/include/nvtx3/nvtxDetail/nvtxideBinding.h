@@ -69,6 +69,16 @@ extern "C" {
 #define NVTXIDE_SLOT_EMPTY 1
 
 /**
+ * Where else a client takes a tool from. With the last, a request for the CUDA driver may also lie
+ * where a variable says.
+ */
+#define NVTXIDE_USES_PREINJECTED 1
+
+#define NVTXIDE_USES_CUDA_DRIVER 2
+
+#define NVTXIDE_USES_RUNTIME_FOLDER 4
+
+/**
  * Where calls go, by module number and callback id.
  */
 typedef struct nvtxideTable {
@@ -81,7 +91,10 @@ typedef struct nvtxideTable {
  */
 typedef struct nvtxideClient {
     uint8_t useEnvironment;
-    uint8_t usePreinjected;
+    /**
+     * `NVTXIDE_USES_*`.
+     */
+    uint8_t otherSources;
     NvtxInitializeInjectionNvtxFunc_t staticCore;
     NvtxExtInitializeInjectionFunc_t staticExtension;
 } nvtxideClient;
@@ -148,7 +161,9 @@ NVTXIDE_COLD int nvtxideBind(unsigned group) {
     __asm__(".comm nvtxideArchive, 1, 1\n\t.hidden nvtxideArchive");
 #endif
     client.useEnvironment = NVTXIDE_USES_ENVIRONMENT;
-    client.usePreinjected = NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY;
+    client.otherSources = (NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY ? NVTXIDE_USES_PREINJECTED : 0) |
+                          (NVTX_SUPPORT_CUDA_DRIVER_INJECTION_LIBRARY ? NVTXIDE_USES_CUDA_DRIVER : 0) |
+                          (NVTX_SUPPORT_ENV_VARS ? NVTXIDE_USES_RUNTIME_FOLDER : 0);
     client.staticCore = NVTXIDE_STATIC_CORE;
     client.staticExtension = NVTXIDE_STATIC_EXTENSION;
     table = resolve(group, &client);

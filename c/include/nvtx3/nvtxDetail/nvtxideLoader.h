@@ -17,6 +17,8 @@ extern "C" {
 #endif
 
 #define NVTXIDE_PATIENCE_SECONDS 5
+#define NVTXIDE_INJECTION_PATH \
+    (sizeof(void*) == 4 ? NVTXIDE_TEXT("NVTX_INJECTION32_PATH") : NVTXIDE_TEXT("NVTX_INJECTION64_PATH"))
 
 typedef const void* (*nvtxideResolver)(unsigned group, const nvtxideClient* client);
 
@@ -61,7 +63,7 @@ NVTXIDE_COLD void nvtxideLog(const char* what, const char* detail, const nvtxide
         fprintf(stderr, "nvtxide: %s%s" NVTXIDE_TEXT_FORMAT "\n", what, detail, path ? path : NVTXIDE_TEXT(""));
 }
 
-#if NVTXIDE_USES_ENVIRONMENT || NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY
+#if NVTXIDE_USES_ENVIRONMENT || NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY || NVTX_SUPPORT_CUDA_DRIVER_INJECTION_LIBRARY
 /* Sets the function pointer at `function`, if the library has that name. */
 NVTXIDE_COLD void nvtxideLookUp(void* function, nvtxideLibrary library, const char* name) {
     const nvtxideSymbol symbol = NVTXIDE_LOOK_UP(library, name);
@@ -95,6 +97,59 @@ NVTXIDE_COLD nvtxideResolver nvtxideFindLibrary(nvtxideLibrary injected) {
                 wantedBy, names[0]);
     (void)NVTXIDE_TAKE_ERROR();
     return resolve;
+}
+#endif
+
+#if NVTX_SUPPORT_CUDA_DRIVER_INJECTION_LIBRARY
+/* Whether a file exists below the folder that a variable names. */
+NVTXIDE_COLD int nvtxideExistsBelow(const nvtxideChar* variable, const nvtxideChar* file) {
+    const nvtxideChar* folder = nvtxideSetting(variable);
+    const size_t length = folder ? NVTXIDE_LENGTH(folder) : 0, rest = NVTXIDE_LENGTH(file) + 1;
+    nvtxideChar path[4096];
+    if (!folder || length + rest > sizeof path / sizeof *path)
+        return 0;
+    memcpy(path, folder, length * sizeof *path);
+    memcpy(path + length, file, rest * sizeof *path);
+    return NVTXIDE_EXISTS(path);
+}
+
+/* A tool asks NVTX to turn to the CUDA driver by making one of these files. */
+NVTXIDE_COLD int nvtxideWantsCudaDriver(void) {
+#if NVTXIDE_USES_ENVIRONMENT
+    if (NVTXIDE_GETENV(NVTXIDE_INJECTION_PATH))
+        return 0;
+#endif
+#ifdef _WIN32
+    return nvtxideExistsBelow(L"ProgramFiles", L"\\NVIDIA Corporation\\NVTX\\runtime\\nvtx-cuda.yaml") ||
+           nvtxideExistsBelow(L"LOCALAPPDATA", L"\\NVIDIA Corporation\\NVTX\\nvtx-cuda.yaml");
+#else
+    return NVTXIDE_EXISTS("/run/nvidia/nvtx/nvtx-cuda.yaml") ||
+           (geteuid() == 0 ? NVTXIDE_EXISTS("/run/nvidia/nvtx/user.0/nvtx-cuda.yaml")
+                           : nvtxideExistsBelow("XDG_RUNTIME_DIR", "/nvidia/nvtx/nvtx-cuda.yaml"));
+#endif
+}
+
+/* Sets the function pointer at `entry`, if the driver has an entry point of that kind. The types are
+ * spelled out, since an older header of NVIDIA's may have come first. */
+NVTXIDE_COLD void nvtxideAskCudaDriver(void* entry, int kind) {
+    int(NVTX_API * getInitializer)(int, NvtxFunctionPointer*) = NVTX_NULLPTR;
+    NvtxFunctionPointer answer = NVTX_NULLPTR;
+    nvtxideLibrary driver = NVTXIDE_OPEN_CUDA_DRIVER();
+    if (driver)
+        nvtxideLookUp(&getInitializer, driver, "cuNvtxGetInjectionInitializer");
+    if (getInitializer && getInitializer(kind, &answer) == 0 && answer)
+        memcpy(entry, &answer, sizeof answer);
+    else if (driver)
+        NVTXIDE_CLOSE(driver);
+    (void)NVTXIDE_TAKE_ERROR();
+}
+
+/* As in NVTX, the driver is asked for this entry point only when an extension is used. */
+NVTXIDE_COLD int NVTX_API nvtxideAttachThroughCudaDriver(nvtxExtModuleInfo_t* info) {
+    static NvtxExtInitializeInjectionFunc_t extension;
+    if (!extension)
+        nvtxideAskCudaDriver(&extension, 2);
+    return extension && extension(info);
 }
 #endif
 
@@ -155,8 +210,7 @@ NVTXIDE_COLD void nvtxideAttachCore(const nvtxideClient* client) {
 #if NVTXIDE_USES_ENVIRONMENT
     nvtxideLibrary injected;
     nvtxideResolver library;
-    path = nvtxideSetting(sizeof(void*) == 4 ? NVTXIDE_TEXT("NVTX_INJECTION32_PATH")
-                                             : NVTXIDE_TEXT("NVTX_INJECTION64_PATH"));
+    path = nvtxideSetting(NVTXIDE_INJECTION_PATH);
     injected = path ? NVTXIDE_OPEN(path) : NVTX_NULLPTR;
     if (path) {
         /* As in NVTX, the variable overrides a linked tool even if it names nothing that loads. */
@@ -180,6 +234,14 @@ NVTXIDE_COLD void nvtxideAttachCore(const nvtxideClient* client) {
     if (!path) {
         nvtxideLookUp(&core, NVTXIDE_WHOLE_PROCESS, "InitializeInjectionNvtx2Preinject");
         nvtxideLookUp(&extension, NVTXIDE_WHOLE_PROCESS, "InitializeInjectionNvtxExtensionPreinject");
+    }
+#endif
+#if NVTX_SUPPORT_CUDA_DRIVER_INJECTION_LIBRARY
+    if (nvtxideWantsCudaDriver()) {
+        if (!core)
+            nvtxideAskCudaDriver(&core, 1);
+        if (!extension)
+            extension = nvtxideAttachThroughCudaDriver;
     }
 #endif
     (void)error;

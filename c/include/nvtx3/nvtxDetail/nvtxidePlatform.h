@@ -70,6 +70,11 @@ typedef FARPROC nvtxideSymbol;
 #define NVTXIDE_LIBRARY_NAMES {L"nvtxide.dll", L"nvToolsExt64_1.dll"}
 #define NVTXIDE_GETENV(name) _wgetenv(name)
 #define NVTXIDE_OPEN(path) LoadLibraryW(path)
+#define NVTXIDE_CLOSE(library) FreeLibrary(library)
+/* Only in the system's folder, and in those that the program has added. */
+#define NVTXIDE_OPEN_CUDA_DRIVER() LoadLibraryExW(L"nvcuda.dll", NVTX_NULLPTR, 0x800 | 0x400)
+#define NVTXIDE_EXISTS(path) (GetFileAttributesW(path) != INVALID_FILE_ATTRIBUTES)
+#define NVTXIDE_LENGTH(text) wcslen(text)
 #define NVTXIDE_LOOK_UP(library, name) GetProcAddress(library, name)
 #define NVTXIDE_WHOLE_PROCESS NVTX_NULLPTR
 #define NVTXIDE_TAKE_ERROR() (GetLastError() ? "it does not load, or has no entry point" : NVTX_NULLPTR)
@@ -88,6 +93,10 @@ typedef void* nvtxideSymbol;
 #define NVTXIDE_TEXT_FORMAT "%s"
 #define NVTXIDE_LIBRARY_NAMES {"libnvtxide.so.1", "libnvToolsExt.so.1", "libnvtx3interop.so.1"}
 #define NVTXIDE_OPEN(path) dlopen(path, RTLD_LAZY)
+#define NVTXIDE_CLOSE(library) dlclose(library)
+#define NVTXIDE_OPEN_CUDA_DRIVER() NVTXIDE_OPEN("libcuda.so.1")
+#define NVTXIDE_EXISTS(path) (access(path, F_OK) == 0)
+#define NVTXIDE_LENGTH(text) strlen(text)
 #define NVTXIDE_LOOK_UP(library, name) dlsym(library, name)
 #define NVTXIDE_TAKE_ERROR() dlerror()
 #define NVTXIDE_PROCESS_ID() NVTX_STATIC_CAST(unsigned long, getpid())

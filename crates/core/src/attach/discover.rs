@@ -1,9 +1,10 @@
 //! Which tools this process should have.
 #![forbid(unsafe_code)]
 
+use super::cuda_driver;
 use super::table::MAX_TOOLS;
 use super::tool::{Origin, Tool};
-use crate::abi::nvtxideClient;
+use crate::abi::*;
 use crate::os::loader::{self, Library};
 use crate::{os, record};
 use nvtxide_setup::settings::{INJECTION_PATH, TOOLS};
@@ -33,7 +34,7 @@ pub fn default_client() -> nvtxideClient {
     let tool = Tool::in_program();
     nvtxideClient {
         useEnvironment: 1,
-        usePreinjected: 0,
+        otherSources: NVTXIDE_USES_CUDA_DRIVER | NVTXIDE_USES_RUNTIME_FOLDER,
         staticCore: tool.core,
         staticExtension: tool.extension,
     }
@@ -107,6 +108,9 @@ impl Found {
             tool.core = preinjected.core.or(tool.core);
             tool.extension = preinjected.extension.or(tool.extension);
         }
+        if wants_cuda_driver(client) {
+            cuda_driver::complete(&mut tool);
+        }
         if tool.has_entries() {
             tool.entries().into_iter().flatten().for_each(loader::pin);
             self.add(tool);
@@ -142,8 +146,17 @@ impl Found {
     }
 }
 
+/// As in NVTX, even an empty `NVTX_INJECTION64_PATH` keeps the driver from being asked.
+fn wants_cuda_driver(client: &nvtxideClient) -> bool {
+    let is_ruled_out = client.useEnvironment != 0
+        && os::env::with(c"NVTX_INJECTION64_PATH", <[u8]>::is_empty) == Some(true);
+    client.otherSources & NVTXIDE_USES_CUDA_DRIVER != 0
+        && !is_ruled_out
+        && os::cuda_driver::has_request(client.otherSources & NVTXIDE_USES_RUNTIME_FOLDER != 0)
+}
+
 fn preinjected_tool(client: &nvtxideClient) -> Option<Tool> {
-    if client.usePreinjected == 0 {
+    if client.otherSources & NVTXIDE_USES_PREINJECTED == 0 {
         return None;
     }
     let name = "the pre-injected tool".into();

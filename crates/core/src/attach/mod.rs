@@ -9,6 +9,7 @@ mod attachment;
 mod clients;
 mod connection;
 mod copies;
+mod cuda_driver;
 mod discover;
 mod entry;
 mod export_tables;

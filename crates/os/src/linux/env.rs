@@ -16,7 +16,7 @@ pub fn with<T>(name: &CStr, read: impl FnOnce(&[u8]) -> T) -> Option<T> {
 }
 
 /// A setuid program has no settings: they name code to run and files to write.
-fn is_privileged() -> bool {
+pub(super) fn is_privileged() -> bool {
     // SAFETY: getauxval has no preconditions.
     unsafe { libc::getauxval(libc::AT_SECURE) != 0 }
 }

@@ -22,7 +22,7 @@ pub(super) fn enter<T>(work: impl FnOnce() -> T) -> Option<T> {
     Some(result)
 }
 
-/// It stays loaded for good.
+/// It stays loaded for good, unless it is closed.
 pub struct Library(ManuallyDrop<unix::Library>);
 
 impl Library {
@@ -43,6 +43,10 @@ impl Library {
         // SAFETY: running the library's code is what the user asked for by naming it.
         let opened = enter(|| unsafe { unix::Library::open(path, RTLD_LAZY | flags) })?;
         Some(opened.map(|library| Self(ManuallyDrop::new(library))))
+    }
+
+    pub fn close(self) {
+        enter(|| drop(ManuallyDrop::into_inner(self.0)));
     }
 
     /// The address of a symbol in the library or in what it depends on.

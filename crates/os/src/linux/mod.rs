@@ -2,6 +2,7 @@
 
 pub mod clock;
 pub mod copies;
+pub mod cuda_driver;
 pub mod env;
 pub mod errno;
 pub mod file;

@@ -2,6 +2,7 @@
 
 mod attach;
 mod clients;
+mod cuda_driver;
 mod differential;
 mod headers;
 mod layout;

@@ -155,6 +155,7 @@ static void wild_call(void) {
                                         .timestampTypeId = roll(50),
                                         .timerResolution = wild()};
     const int64_t times[] = {wild(), wild()};
+    const size_t skipped = roll(both[1].size + 1);
 
     /* clang-format off */
     switch (roll(24)) {
@@ -175,7 +176,7 @@ static void wild_call(void) {
     case 14: nvtxRangePopPayload(domain, list, count); break;
     case 15: nvtxRangeEndPayload(domain, some_id(), list, count); break;
     case 16: nvtxEventSubmit(domain, list, count); break;
-    case 17: nvtxEventBatchSubmit(domain, &(nvtxEventBatch_t){one->schemaId, one->size, one->payload, some_id(), wild(), both[1].payload, both[1].size, wild()}); break;
+    case 17: nvtxEventBatchSubmit(domain, &(nvtxEventBatch_t){one->schemaId, one->size, one->payload, some_id(), wild(), both[1].payload, both[1].size - skipped, skipped}); break;
     case 18: remember(nvtxCounterRegister(domain, roll(20) ? &counter : NULL)); break;
     case 19: nvtxCounterSample(domain, some_id(), one->payload, one->size); break;
     case 20: nvtxCounterBatchSubmit(domain, &(nvtxCounterBatch_t){some_id(), one->payload, one->size, roll(4) << 32, times, roll(17)}); break;

@@ -38,7 +38,7 @@ pub fn run(programs: &Programs, table: &mut Table) {
         );
         let apart = ("the two apart", tool.ns(job) + recorder.ns(job));
         let work = format!("A counting tool and the recorder: {kind}");
-        table.time(&work, with_tool.ns(job), apart, Target::None);
+        table.time(&work, with_tool.ns(job), apart, Target::AtMost(1.2));
     }
 
     let (first, more) = (Job::of("start"), Job { calls: 10_000_000, ..Job::of("start") });

@@ -24,7 +24,7 @@ pub struct Table {
 const _: () = assert!(size_of::<Table>() == size_of::<nvtxideTable>());
 
 impl Table {
-    const fn new() -> Self {
+    pub(super) const fn new() -> Self {
         Self {
             gates: [const { AtomicU8::new(NVTXIDE_GATE_UNKNOWN) }; NVTXIDE_MODULES],
             slots: [const { [const { AtomicUsize::new(0) }; NVTXIDE_SLOTS] }; NVTXIDE_MODULES],

@@ -167,9 +167,9 @@ fn of_attributes(given: &nvtxEventAttributes_t, domain: Domain, scratch: &mut Sc
 pub struct Payloads(pub *const nvtxPayloadData_t, pub usize);
 
 impl Payloads {
-    pub fn list(&self) -> &[nvtxPayloadData_t] {
+    pub fn list(&self) -> &[crate::schema::Payload<'_>] {
         // SAFETY: the program's promise.
-        unsafe { crate::schema::c_array(self.0, self.1) }
+        unsafe { crate::schema::Payload::list(self.0, self.1) }
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use super::text::{Text, append_utf8};
 use super::unkept::Unkept;
 use crate::abi::*;
 use crate::schema::{
-    Entry, Enum, Failure, Group, Region, Role, Scalar, Sink, Types, Walk, unsigned,
+    Entry, Enum, Failure, Flex, Group, Moment, Role, Scalar, Sink, Types, Walk, unsigned,
 };
 use nvtxide_format::token::{Number, Token};
 use nvtxide_format::v1::record::{MAX_BLOB, Payload};
@@ -31,14 +31,13 @@ pub struct Encoded {
 #[inline(never)]
 pub fn encode_flat(
     domain: Domain,
-    list: &[nvtxPayloadData_t],
+    list: &[crate::schema::Payload<'_>],
     scratch: &mut Scratch,
 ) -> Option<()> {
     let [data] = list else { return None };
     scratch.tokens.truncate(0);
     scratch.put(Token::Fields).then_some(())?;
-    // SAFETY: the payload is the current call's.
-    unsafe {
+    {
         TYPES.show_flat(
             domain.0.into(),
             data,
@@ -69,8 +68,8 @@ impl<'a> Encoder<'a> {
     pub fn encode(
         mut self,
         domain: Domain,
-        list: &[nvtxPayloadData_t],
-        flex: Option<Region>,
+        list: &[crate::schema::Payload<'_>],
+        flex: Option<Flex<'_>>,
     ) -> Encoded {
         let shown = list.iter().filter(|data| data.schemaId != NVTX_TYPE_PAYLOAD_SCHEMA_REFERENCED);
         let is_bare =
@@ -82,8 +81,7 @@ impl<'a> Encoder<'a> {
         for data in shown {
             let before = self.scratch.tokens.len();
             let mut walk = Walk::new(&TYPES, domain.0.into(), list, flex, &mut self);
-            // SAFETY: the payloads are the current call's.
-            let failure = unsafe { walk.payload(data, !is_bare) }.err();
+            let failure = walk.payload(data, !is_bare).err();
             self.is_too_large |= self.scratch.tokens.len() >= MAX_BLOB;
             if std::mem::take(&mut self.is_too_large) || failure.is_some() {
                 self.scratch.tokens.truncate(before);
@@ -125,7 +123,9 @@ impl<'a> Encoder<'a> {
             }
             (Role::Category, Token::Number(number)) => details.category = number.bits as u32,
             (Role::Color, Token::Number(number)) => details.color = Some(number.bits as u32),
-            (Role::Time { is_end, of_range, clock }, Token::Number(number)) if self.is_deferred => {
+            (Role::Time, Token::Number(number)) if self.is_deferred => {
+                let (is_end, clock) = (entry.moment == Moment::End, entry.semantics.time_domain);
+                let of_range = is_end || entry.moment == Moment::Begin;
                 let is_second = is_end || (of_range && times[0].is_some());
                 times[usize::from(is_second)] = Some(Timestamp { time: number.bits as i64, clock });
                 *is_range |= of_range;
@@ -226,7 +226,6 @@ impl Sink for Encoder<'_> {
 
     fn unregistered(&mut self) {
         Unkept::UnknownType.count();
-        self.missing();
     }
 
     fn missing(&mut self) {

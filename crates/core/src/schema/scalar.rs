@@ -1,5 +1,4 @@
-//! NVTX's predefined entry types, on 64-bit Linux.
-#![forbid(unsafe_code)]
+//! NVTX's predefined entry types.
 
 use crate::abi::*;
 use nvtxide_format::token::Number;
@@ -11,13 +10,12 @@ pub enum Scalar {
     Float,
     Double,
     Half,
-    Brain,
+    Bfloat16,
     /// The x87's 80 bits.
     Extended,
     Quad,
     Byte,
-    /// An integer of 128 bits.
-    Huge,
+    Int128,
     ScopeId,
     StringHandle,
 }
@@ -28,11 +26,6 @@ pub(super) enum Element {
     Scalar(Scalar, usize),
     /// A number when alone; an array of them is a text.
     Letter(usize),
-    /// A string in a field of `length` letters.
-    Text {
-        unit: usize,
-        length: usize,
-    },
     /// A schema or an enum. It is looked up when used, since it may be registered later.
     Registered(u64),
 }
@@ -40,48 +33,55 @@ pub(super) enum Element {
 impl Element {
     pub fn of(entry_type: u64) -> Self {
         use Scalar::*;
+        // `long`, `long double` and `wchar_t` differ between platforms.
+        let size_in_c = || usize::from(ENTRY_TYPES[entry_type as usize].size);
         let (scalar, size) = match entry_type {
             NVTX_PAYLOAD_ENTRY_TYPE_CHAR
-            | NVTX_PAYLOAD_ENTRY_TYPE_CHAR8
-            | NVTX_PAYLOAD_ENTRY_TYPE_CSTRING
-            | NVTX_PAYLOAD_ENTRY_TYPE_CSTRING_UTF8 => return Self::Letter(1),
-            NVTX_PAYLOAD_ENTRY_TYPE_CHAR16 | NVTX_PAYLOAD_ENTRY_TYPE_CSTRING_UTF16 => {
-                return Self::Letter(2);
+            | NVTX_PAYLOAD_ENTRY_TYPE_WCHAR..=NVTX_PAYLOAD_ENTRY_TYPE_CHAR32 => {
+                return Self::Letter(size_in_c());
             }
-            NVTX_PAYLOAD_ENTRY_TYPE_WCHAR
-            | NVTX_PAYLOAD_ENTRY_TYPE_CHAR32
-            | NVTX_PAYLOAD_ENTRY_TYPE_CSTRING_UTF32 => return Self::Letter(4),
-            NVTX_PAYLOAD_ENTRY_TYPE_INT8 => (Signed, 1),
-            NVTX_PAYLOAD_ENTRY_TYPE_UCHAR | NVTX_PAYLOAD_ENTRY_TYPE_UINT8 => (Unsigned, 1),
-            NVTX_PAYLOAD_ENTRY_TYPE_SHORT | NVTX_PAYLOAD_ENTRY_TYPE_INT16 => (Signed, 2),
-            NVTX_PAYLOAD_ENTRY_TYPE_USHORT | NVTX_PAYLOAD_ENTRY_TYPE_UINT16 => (Unsigned, 2),
-            NVTX_PAYLOAD_ENTRY_TYPE_INT | NVTX_PAYLOAD_ENTRY_TYPE_INT32 => (Signed, 4),
-            NVTX_PAYLOAD_ENTRY_TYPE_UINT
+            NVTX_PAYLOAD_ENTRY_TYPE_CSTRING | NVTX_PAYLOAD_ENTRY_TYPE_CSTRING_UTF8 => {
+                return Self::Letter(1);
+            }
+            NVTX_PAYLOAD_ENTRY_TYPE_CSTRING_UTF16 => return Self::Letter(2),
+            NVTX_PAYLOAD_ENTRY_TYPE_CSTRING_UTF32 => return Self::Letter(4),
+            NVTX_PAYLOAD_ENTRY_TYPE_SHORT
+            | NVTX_PAYLOAD_ENTRY_TYPE_INT
+            | NVTX_PAYLOAD_ENTRY_TYPE_LONG
+            | NVTX_PAYLOAD_ENTRY_TYPE_LONGLONG
+            | NVTX_PAYLOAD_ENTRY_TYPE_INT8
+            | NVTX_PAYLOAD_ENTRY_TYPE_INT16
+            | NVTX_PAYLOAD_ENTRY_TYPE_INT32
+            | NVTX_PAYLOAD_ENTRY_TYPE_INT64 => (Signed, size_in_c()),
+            NVTX_PAYLOAD_ENTRY_TYPE_UCHAR
+            | NVTX_PAYLOAD_ENTRY_TYPE_USHORT
+            | NVTX_PAYLOAD_ENTRY_TYPE_UINT
+            | NVTX_PAYLOAD_ENTRY_TYPE_ULONG
+            | NVTX_PAYLOAD_ENTRY_TYPE_ULONGLONG
+            | NVTX_PAYLOAD_ENTRY_TYPE_UINT8
+            | NVTX_PAYLOAD_ENTRY_TYPE_UINT16
             | NVTX_PAYLOAD_ENTRY_TYPE_UINT32
-            | NVTX_PAYLOAD_ENTRY_TYPE_CATEGORY
+            | NVTX_PAYLOAD_ENTRY_TYPE_UINT64
+            | NVTX_PAYLOAD_ENTRY_TYPE_SIZE
+            | NVTX_PAYLOAD_ENTRY_TYPE_ADDRESS => (Unsigned, size_in_c()),
+            NVTX_PAYLOAD_ENTRY_TYPE_CATEGORY
             | NVTX_PAYLOAD_ENTRY_TYPE_COLOR_ARGB
             | NVTX_PAYLOAD_ENTRY_TYPE_PID_UINT32
             | NVTX_PAYLOAD_ENTRY_TYPE_TID_UINT32
             | NVTX_PAYLOAD_ENTRY_TYPE_UNION_SELECTOR => (Unsigned, 4),
-            NVTX_PAYLOAD_ENTRY_TYPE_LONG
-            | NVTX_PAYLOAD_ENTRY_TYPE_LONGLONG
-            | NVTX_PAYLOAD_ENTRY_TYPE_INT64 => (Signed, 8),
-            NVTX_PAYLOAD_ENTRY_TYPE_ULONG
-            | NVTX_PAYLOAD_ENTRY_TYPE_ULONGLONG
-            | NVTX_PAYLOAD_ENTRY_TYPE_UINT64
-            | NVTX_PAYLOAD_ENTRY_TYPE_SIZE
-            | NVTX_PAYLOAD_ENTRY_TYPE_ADDRESS
+            NVTX_PAYLOAD_ENTRY_TYPE_RANGE_ID
             | NVTX_PAYLOAD_ENTRY_TYPE_PID_UINT64
             | NVTX_PAYLOAD_ENTRY_TYPE_TID_UINT64 => (Unsigned, 8),
             NVTX_PAYLOAD_ENTRY_TYPE_FLOAT
             | NVTX_PAYLOAD_ENTRY_TYPE_FLOAT32
             | NVTX_PAYLOAD_ENTRY_TYPE_TF32 => (Float, 4),
             NVTX_PAYLOAD_ENTRY_TYPE_DOUBLE | NVTX_PAYLOAD_ENTRY_TYPE_FLOAT64 => (Double, 8),
+            NVTX_PAYLOAD_ENTRY_TYPE_LONGDOUBLE if size_in_c() == 8 => (Double, 8),
             NVTX_PAYLOAD_ENTRY_TYPE_LONGDOUBLE if cfg!(target_arch = "x86_64") => (Extended, 16),
             NVTX_PAYLOAD_ENTRY_TYPE_LONGDOUBLE | NVTX_PAYLOAD_ENTRY_TYPE_FLOAT128 => (Quad, 16),
             NVTX_PAYLOAD_ENTRY_TYPE_FLOAT16 => (Half, 2),
-            NVTX_PAYLOAD_ENTRY_TYPE_BF16 => (Brain, 2),
-            NVTX_PAYLOAD_ENTRY_TYPE_INT128 | NVTX_PAYLOAD_ENTRY_TYPE_UINT128 => (Huge, 16),
+            NVTX_PAYLOAD_ENTRY_TYPE_BF16 => (Bfloat16, 2),
+            NVTX_PAYLOAD_ENTRY_TYPE_INT128 | NVTX_PAYLOAD_ENTRY_TYPE_UINT128 => (Int128, 16),
             NVTX_PAYLOAD_ENTRY_TYPE_BYTE | NVTX_TYPE_PAYLOAD_SCHEMA_RAW => (Byte, 1),
             NVTX_PAYLOAD_ENTRY_TYPE_SCOPE_ID => (ScopeId, 8),
             NVTX_PAYLOAD_ENTRY_TYPE_NVTX_REGISTERED_STRING_HANDLE => (StringHandle, 8),
@@ -89,6 +89,10 @@ impl Element {
         };
         Self::Scalar(scalar, size)
     }
+}
+
+pub(super) fn is_string(entry_type: u64) -> bool {
+    (NVTX_PAYLOAD_ENTRY_TYPE_CSTRING..=NVTX_PAYLOAD_ENTRY_TYPE_CSTRING_UTF32).contains(&entry_type)
 }
 
 /// Reads 1, 2, 4 or 8 bytes.
@@ -103,20 +107,28 @@ pub fn unsigned(bytes: &[u8]) -> u64 {
     }
 }
 
+/// Reads 1, 2, 4 or 8 bytes.
+#[inline(always)]
+fn signed(bytes: &[u8]) -> i64 {
+    let unused_bits = 64 - 8 * bytes.len() as u32;
+    ((unsigned(bytes) << unused_bits) as i64) >> unused_bits
+}
+
 impl Scalar {
+    pub(super) fn integer(self, bytes: &[u8]) -> i128 {
+        if self == Self::Signed { signed(bytes).into() } else { unsigned(bytes).into() }
+    }
+
     /// The value in `bytes`, unless it is a handle or too wide for a number.
     #[inline(always)]
     pub fn number(self, bytes: &[u8]) -> Option<Number> {
         let bits = unsigned(bytes);
         Some(match self {
             Self::Unsigned | Self::Byte | Self::ScopeId => Number::unsigned(bits),
-            Self::Signed => {
-                let unused = 64 - 8 * bytes.len() as u32;
-                Number::signed(((bits << unused) as i64) >> unused)
-            }
+            Self::Signed => Number::signed(signed(bytes)),
             Self::Float => Number::float(f32::from_bits(bits as u32)),
             Self::Double => Number::double(f64::from_bits(bits)),
-            Self::Brain => Number::float(f32::from_bits((bits as u32) << 16)),
+            Self::Bfloat16 => Number::float(f32::from_bits((bits as u32) << 16)),
             Self::Half => Number::float(to_double(u128::from(bits) << 112, 5) as f32),
             Self::Quad => {
                 Number::double(to_double(u128::from_le_bytes(bytes.try_into().ok()?), 15))
@@ -124,9 +136,10 @@ impl Scalar {
             Self::Extended => {
                 // Its leading 1 is stored, unlike that of the other formats.
                 let bits = u128::from_le_bytes(bytes.try_into().ok()?);
-                Number::double(to_double(bits >> 64 << 112 | bits << 65 >> 16, 15))
+                let (sign_and_exponent, fraction) = (bits >> 64, bits & u128::from(u64::MAX >> 1));
+                Number::double(to_double((sign_and_exponent << 112) | (fraction << 49), 15))
             }
-            Self::Huge | Self::StringHandle => return None,
+            Self::Int128 | Self::StringHandle => return None,
         })
     }
 }
@@ -134,8 +147,10 @@ impl Scalar {
 /// Converts an IEEE 754 number whose sign is the top bit of `bits`. Stable Rust has no such types.
 #[inline(never)]
 fn to_double(bits: u128, exponent_bits: u32) -> f64 {
-    let exponent = (bits << 1 >> (128 - exponent_bits)) as i32;
-    let fraction = (bits << (1 + exponent_bits) >> 76) as u64 as f64 / (1u64 << 52) as f64;
+    let unsigned = bits << 1;
+    let exponent = (unsigned >> (128 - exponent_bits)) as i32;
+    let top_52_bits = ((unsigned << exponent_bits) >> (128 - 52)) as u64;
+    let fraction = top_52_bits as f64 / (1u64 << 52) as f64;
     let bias = (1 << (exponent_bits - 1)) - 1;
     let power =
         |exponent: i32| f64::from_bits(((exponent - bias + 1023).clamp(0, 2047) as u64) << 52);

@@ -53,6 +53,23 @@ fn each_tool_gets_its_own_ids_inside_payloads() {
 }
 
 #[test]
+fn a_struct_is_read_and_translated_as_far_as_its_size() {
+    let out = scratch();
+    let source = |nvtx| Build::new("tests-c/fanout_short.c", nvtx);
+    let [one, two] = [1, 2].map(|tag| {
+        source(Nvtx::Nvidia).args([&format!("-DTOOL={tag}"), "-DNVTX_NO_IMPL"]).shared_library(&out)
+    });
+    let mut run = with_tools(&source(Nvtx::Shared).program(&out), &one, &[&two]);
+    let output = run.env("NVTXIDE_OUTPUT", out.path().join("trace")).quietly();
+    let prebuilt = source(Nvtx::Nvidia).program(&out);
+    for (tag, tool) in [(1, &one), (2, &two)] {
+        let alone = with_tools(&prebuilt, tool, &[]).quietly();
+        assert_eq!(heard_by(tag, &alone).len(), 13);
+        assert_eq!(heard_by(tag, &output), heard_by(tag, &alone));
+    }
+}
+
+#[test]
 fn other_tools_faults_and_gaps_change_nothing() {
     let out = scratch();
     let program = Build::new("tests-c/every_call.c", Nvtx::Shared).with_cuda().program(&out);

@@ -1,18 +1,20 @@
-//! How each type of argument is made fit for one tool.
+//! How each type of argument is made fit for one tool. Pointers become borrowed types here.
 
-use super::translator::Translator;
-use super::{ids, payload_bytes};
+use super::{Context, Translator, ids, payloads, structs};
 use crate::abi::*;
+use crate::schema::{Array, Payload};
 
 pub trait Argument: Copy {
-    /// Tells the translator what other arguments of the call depend on.
-    fn inform(self, _: &mut Translator) {}
+    /// Notes what other arguments of the call depend on.
+    #[inline(always)]
+    fn add_to(self, _: &mut Context) {}
 
     /// `None` if memory has run out.
     ///
     /// # Safety
-    /// The argument is valid as NVTX defines it.
-    unsafe fn translate(self, _: &mut Translator) -> Option<Self> {
+    /// The argument is valid as NVTX defines it, in the translator's context.
+    #[inline(always)]
+    unsafe fn translate(self, _: &Translator<'_>) -> Option<Self> {
         Some(self)
     }
 
@@ -20,6 +22,7 @@ pub trait Argument: Copy {
     ///
     /// # Safety
     /// As for `translate`.
+    #[inline(always)]
     unsafe fn release(self) {}
 }
 
@@ -29,87 +32,107 @@ macro_rules! plain {
 plain!(u8, i32, u32, i64, f64, *const c_char, *const wchar_t, *mut c_void);
 plain!(*const nvtxSyncPoint_t, Option<unsafe extern "C" fn() -> i64>);
 plain!(Option<unsafe extern "C" fn(*mut c_void) -> i64>);
+plain!(*const nvtxPayloadEnumAttr_t, *const nvtxMemRegionsResizeBatch_t);
+plain!(*const nvtxMemMarkInitializedBatch_t);
 
 impl Argument for size_t {
-    fn inform(self, translator: &mut Translator) {
-        translator.count = self;
+    fn add_to(self, context: &mut Context) {
+        context.count = self;
     }
 }
 
 /// Flags are `u64` too, but never look like an id of ours.
 macro_rules! id {
-    ($($type:ty $(=> $field:ident)?),*) => { $(impl Argument for $type {
-        $(fn inform(self, translator: &mut Translator) {
-            translator.$field = self as u64;
-        })?
+    ($($type:ty),*) => { $(impl Argument for $type {
+        #[inline(always)]
+        fn add_to(self, context: &mut Context) {
+            context.id = self as u64;
+        }
 
-        unsafe fn translate(self, translator: &mut Translator) -> Option<Self> {
+        #[inline(always)]
+        unsafe fn translate(self, translator: &Translator<'_>) -> Option<Self> {
             Some(ids::value_for(self as u64, translator.tool) as Self)
         }
 
+        #[inline(always)]
         unsafe fn release(self) {
             ids::release(self as u64);
         }
     })* };
 }
-id!(u64 => last_id, nvtxResourceHandle_t, nvtxSyncUser_t);
-id!(nvtxMemHeapHandle_t, nvtxMemPermissionsHandle_t);
+id!(u64, nvtxResourceHandle_t, nvtxSyncUser_t, nvtxMemHeapHandle_t, nvtxMemPermissionsHandle_t);
 
 impl Argument for nvtxDomainHandle_t {
-    fn inform(self, translator: &mut Translator) {
-        translator.domain = self as u64;
+    fn add_to(self, context: &mut Context) {
+        context.domain = self as u64;
     }
 
-    unsafe fn translate(self, translator: &mut Translator) -> Option<Self> {
+    #[inline(always)]
+    unsafe fn translate(self, translator: &Translator<'_>) -> Option<Self> {
         Some(ids::handle_for(self as u64, ids::Handle::Domain, translator.tool) as Self)
     }
 }
 
-/// A pointer to one struct. With a field named, that field holds the struct's size, unless the
-/// program left it 0, which many tools forgive.
+/// A pointer to one struct, which `$borrow` converts.
 macro_rules! structure {
-    ($($type:ty $(: $size:ident)?),*) => { $(impl Argument for $type {
-        unsafe fn translate(self, translator: &mut Translator) -> Option<Self> {
-            if self.is_null() {
-                return Some(self);
-            }
+    (|$this:ident| $borrow:expr; $($type:ty),*) => { $(impl Argument for $type {
+        #[inline(never)]
+        unsafe fn translate(self, translator: &Translator<'_>) -> Option<Self> {
+            let $this = self;
             // SAFETY: the caller's promise.
-            unsafe {
-                let size = [$((&raw const (*self).$size).read_unaligned() as usize,)? size_of_pointee(self)][0];
-                let size = if size == 0 { size_of_pointee(self) } else { size };
-                Some(translator.array(self, 1, size)? as Self)
-            }
+            Some(structs::translate(unsafe { $borrow }, translator)? as Self)
         }
     })* };
 }
-structure!(*const nvtxEventAttributes_t: size, *mut nvtxResourceAttributes_t: size);
-structure!(*const nvtxSyncUserAttributes_t: size, *const nvtxPayloadSchemaAttr_t);
-structure!(*const nvtxScopeAttr_t: structSize, *const nvtxTimeDomainAttr_t, *const nvtxEventBatch_t);
-structure!(*const nvtxCounterAttr_t: structSize, *const nvtxCounterBatch_t);
-structure!(*const nvtxMemHeapDesc_t: structSize, *const nvtxMemRegionsRegisterBatch_t: structSize);
-structure!(*const nvtxMemRegionsNameBatch_t: structSize);
-structure!(*const nvtxMemPermissionsAssignBatch_t: structSize);
-plain!(*const nvtxPayloadEnumAttr_t, *const nvtxMemRegionsResizeBatch_t);
-plain!(*const nvtxMemMarkInitializedBatch_t);
+structure! {
+    |this| Array::new(this, 1);
+    *const nvtxPayloadSchemaAttr_t, *const nvtxTimeDomainAttr_t, *const nvtxEventBatch_t,
+    *const nvtxCounterBatch_t
+}
+structure! {
+    |this| Array::sized(this);
+    *const nvtxEventAttributes_t, *mut nvtxResourceAttributes_t, *const nvtxSyncUserAttributes_t,
+    *const nvtxScopeAttr_t, *const nvtxCounterAttr_t, *const nvtxMemHeapDesc_t,
+    *const nvtxMemRegionsRegisterBatch_t, *const nvtxMemRegionsNameBatch_t,
+    *const nvtxMemPermissionsAssignBatch_t
+}
 
-const fn size_of_pointee<T>(_: *const T) -> usize {
-    size_of::<T>()
+impl Argument for *const nvtxMemRegionsUnregisterBatch_t {
+    unsafe fn translate(self, translator: &Translator<'_>) -> Option<Self> {
+        // SAFETY: the caller's promise.
+        structs::translate(unsafe { Array::sized(self) }, translator)
+    }
+
+    unsafe fn release(self) {
+        // SAFETY: the caller's promise.
+        let Some(batch) = unsafe { Array::sized(self) }.first() else { return };
+        if batch.refType == NVTX_MEM_REGION_REF_TYPE_HANDLE {
+            for region in batch.regions().iter() {
+                // SAFETY: the batch says that this member is set.
+                ids::release(unsafe { region.handle } as u64);
+            }
+        }
+    }
 }
 
 impl Argument for *const nvtxPayloadData_t {
-    unsafe fn translate(self, translator: &mut Translator) -> Option<Self> {
+    unsafe fn translate(self, translator: &Translator<'_>) -> Option<Self> {
         // SAFETY: the caller's promise.
-        unsafe { payload_bytes::list(self, translator.count, translator) }
+        match unsafe { Payload::list(self, translator.context.count) } {
+            [] => Some(self),
+            list => payloads::list(list, translator),
+        }
     }
 }
 
 /// A counter's sample, or the reserved argument of `nvtxInitialize`, which has no size.
 impl Argument for *const c_void {
-    unsafe fn translate(mut self, translator: &mut Translator) -> Option<Self> {
+    unsafe fn translate(self, translator: &Translator<'_>) -> Option<Self> {
+        let Context { domain, id, count } = translator.context;
+        let Some(schema) = payloads::counter_schema(domain, id) else { return Some(self) };
         // SAFETY: the caller's promise.
-        unsafe {
-            payload_bytes::samples(translator.last_id, &mut self, translator.count, translator)
-        }?;
-        Some(self)
+        let [sample, _] =
+            payloads::array(unsafe { Payload::new(schema, self, count) }, None, translator)?;
+        Some(sample)
     }
 }

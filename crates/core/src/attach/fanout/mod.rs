@@ -1,27 +1,30 @@
 //! A tool that passes every call on to several tools, each with its own handles and ids.
+#![deny(unsafe_code)]
 
+#[allow(unsafe_code)]
 mod arguments;
+#[allow(unsafe_code)]
+mod copies;
+#[allow(unsafe_code)]
+mod forward;
 mod ids;
-mod payload_bytes;
-mod regions;
+mod payloads;
 mod results;
 mod structs;
-mod translator;
 
 use super::connection::Connection;
 use super::table::MAX_TOOLS;
 use super::tool::{Origin, Tool};
-use crate::abi::*;
-use arguments::Argument;
-use results::Answer;
+use crate::abi::Module;
+use copies::Arena;
 use std::borrow::Cow;
-use translator::Translator;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub static TOOL: Tool = Tool {
     name: Cow::Borrowed("the fan-out"),
     origin: Origin::BuiltIn,
-    core: Some(attach_core),
-    extension: Some(attach_extension),
+    core: Some(forward::attach_core),
+    extension: Some(forward::attach_extension),
 };
 
 /// One per tool. However many clients the process has, each tool attaches once, to its own table.
@@ -35,6 +38,9 @@ static CONNECTIONS: [Connection; MAX_TOOLS] = {
     connections
 };
 
+/// The length of `tools()`. It is set before any client can call the fan-out.
+static TOOL_COUNT: AtomicUsize = AtomicUsize::new(0);
+
 /// What each tool returned from one call, or 0.
 type PerTool = [u64; MAX_TOOLS];
 
@@ -42,9 +48,15 @@ fn tools() -> &'static [Tool] {
     super::tool_list::get()
 }
 
+#[inline(always)]
+fn tool_count() -> usize {
+    TOOL_COUNT.load(Relaxed).min(MAX_TOOLS)
+}
+
 /// Whether any tool takes the module, or may yet: a tool that is initialising can itself be the
 /// client that asks.
 fn connect(module: Module) -> bool {
+    TOOL_COUNT.store(tools().len(), Relaxed);
     let mut is_wanted = false;
     for (tool, connection) in tools().iter().zip(&CONNECTIONS) {
         let outcome = connection.connect(Some(tool), module);
@@ -56,77 +68,21 @@ fn connect(module: Module) -> bool {
     is_wanted
 }
 
-unsafe extern "C" fn attach_core(get_export_table: NvtxGetExportTableFunc_t) -> c_int {
-    // SAFETY: the client follows the injection protocol.
-    (connect(Module::Core) && unsafe { callbacks().install_core(get_export_table) }).into()
+/// What some arguments of a call need to know of the others, as the client gave them.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    domain: u64,
+    /// The last plain id.
+    id: u64,
+    /// The `size_t` argument: the length of a list, or the size of a sample.
+    count: usize,
 }
 
-unsafe extern "C" fn attach_extension(info: *mut nvtxExtModuleInfo_t) -> c_int {
-    // SAFETY: the client follows the injection protocol.
-    unsafe {
-        let module = info.as_ref().and_then(nvtxExtModuleInfo_t::module);
-        (module.is_some_and(connect) && callbacks().install_extension(info)).into()
-    }
+/// Makes a call's arguments fit for one tool.
+#[derive(Clone, Copy)]
+struct Translator<'a> {
+    tool: usize,
+    context: Context,
+    /// Holds the copies until the tool has been called.
+    arena: &'a Arena,
 }
-
-fn callbacks() -> Callbacks {
-    Callbacks {
-        nvtxMemRegionsRegister: Some(regions::register),
-        nvtxPayloadSchemaRegister: Some(payload_bytes::register_schema),
-        nvtxPayloadEnumRegister: Some(payload_bytes::register_enum),
-        nvtxCounterRegister: Some(payload_bytes::register_counter),
-        ..FORWARDING
-    }
-}
-
-/// Calls `call` with the callback of each tool that handles `function`. Returns which tools did.
-#[inline(never)]
-fn each_tool(
-    function: Function,
-    results: &mut PerTool,
-    call: &mut dyn FnMut(usize, &mut Translator) -> Option<u64>,
-) -> u32 {
-    let mut answered = 0;
-    for (index, connection) in CONNECTIONS.iter().take(tools().len()).enumerate() {
-        let table = connection.table();
-        let is_live = table.gate(function.module()) == NVTXIDE_GATE_LIVE;
-        let callback = table.callback(function).filter(|_| is_live);
-        if let Some(result) = callback.and_then(|to| call(to, &mut Translator::new(index))) {
-            results[index] = result;
-            answered |= 1 << index;
-        }
-    }
-    answered
-}
-
-macro_rules! define_forwarding {
-    ($($module:ident { $(
-        $(#[$doc:meta])* $id:literal $name:ident($($arg:ident: $type:ty),*) $(-> $ret:ty)?;
-    )* })*) => {
-        #[allow(non_snake_case)]
-        const FORWARDING: Callbacks = Callbacks { $($($name: {
-            unsafe extern "C-unwind" fn forward($($arg: $type),*) $(-> $ret)? {
-                const FUNCTION: Function = Function::$name;
-                let mut results = PerTool::default();
-                let answered = each_tool(FUNCTION, &mut results, &mut |callback, translator| {
-                    $($arg.inform(translator);)*
-                    // SAFETY: the client's arguments follow NVTX's rules, and a tool puts a
-                    // callback of this type into this slot.
-                    unsafe {
-                        $(let $arg = $arg.translate(translator)?;)*
-                        let _ = translator;
-                        let callback = std::mem::transmute::<usize, signature::$name>(callback);
-                        Some(callback($($arg),*).to_bits())
-                    }
-                });
-                if results::ends_a_life(FUNCTION) {
-                    // SAFETY: as above.
-                    $(unsafe { $arg.release() };)*
-                }
-                Answer::merge(FUNCTION, &results, answered)
-            }
-            Some(forward)
-        },)*)* };
-    };
-}
-for_each_function!(define_forwarding);

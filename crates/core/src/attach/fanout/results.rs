@@ -1,7 +1,5 @@
 //! Making one answer for the client out of the tools' answers.
-#![forbid(unsafe_code)]
 
-use super::PerTool;
 use super::ids::{self, Handle, Life};
 use crate::abi::*;
 use crate::attach::tool::Origin;
@@ -40,30 +38,33 @@ const fn life_of_result(function: Function) -> Life {
 
 /// A return type of NVTX.
 pub trait Answer {
-    fn to_bits(self) -> u64;
-    /// `answered` has a bit for each tool that handled the call.
-    fn merge(function: Function, results: &PerTool, answered: u32) -> Self;
-}
+    /// Stands for the answer of a tool that does not handle the call.
+    const NONE: u64 = 0;
 
-fn answers(results: &PerTool, answered: u32) -> impl Iterator<Item = u64> {
-    let count = (u32::BITS - answered.leading_zeros()) as usize;
-    (0..count).filter(move |tool| answered >> tool & 1 != 0).map(|tool| results[tool])
+    fn to_bits(self) -> u64;
+    fn merge(function: Function, answers: &[u64]) -> Self;
 }
 
 impl Answer for () {
     fn to_bits(self) -> u64 {
         0
     }
-    fn merge(_: Function, _: &PerTool, _: u32) {}
+
+    fn merge(_: Function, _: &[u64]) {}
 }
 
 /// A depth. A tool that counts wins over one that returns a negative number.
 impl Answer for c_int {
+    const NONE: u64 = i64::MIN as u64;
+
     fn to_bits(self) -> u64 {
         self as u64
     }
-    fn merge(_: Function, results: &PerTool, answered: u32) -> Self {
-        answers(results, answered).map(|bits| bits as Self).max().unwrap_or(Self::RESULT)
+
+    #[inline(always)]
+    fn merge(_: Function, answers: &[u64]) -> Self {
+        let highest = answers.iter().map(|bits| *bits as i64).fold(i64::MIN, i64::max);
+        highest.try_into().unwrap_or(Self::RESULT)
     }
 }
 
@@ -72,8 +73,9 @@ impl Answer for u8 {
     fn to_bits(self) -> u64 {
         self.into()
     }
-    fn merge(_: Function, results: &PerTool, answered: u32) -> Self {
-        answers(results, answered).max().unwrap_or(0) as Self
+
+    fn merge(_: Function, answers: &[u64]) -> Self {
+        answers.iter().max().map_or(0, |bits| *bits as Self)
     }
 }
 
@@ -82,13 +84,13 @@ impl Answer for i64 {
     fn to_bits(self) -> u64 {
         self as u64
     }
-    fn merge(_: Function, results: &PerTool, answered: u32) -> Self {
-        let given = answers(results, answered).find(|bits| *bits != 0).unwrap_or(0);
-        let recorder = super::tools().iter().position(|tool| tool.origin == Origin::BuiltIn);
-        if let Some(own) =
-            recorder.map(|tool| results[tool]).filter(|own| ![0, given].contains(own))
-        {
-            crate::record::note_provided_timestamp(given as Self, own as Self);
+
+    fn merge(_: Function, answers: &[u64]) -> Self {
+        let given = answers.iter().copied().find(|time| *time != 0).unwrap_or(0);
+        for (tool, &own) in super::tools().iter().zip(answers) {
+            if tool.origin == Origin::BuiltIn && own != 0 && own != given {
+                crate::record::note_provided_timestamp(given as Self, own as Self);
+            }
         }
         given as Self
     }
@@ -99,32 +101,39 @@ impl Answer for u64 {
     fn to_bits(self) -> u64 {
         self
     }
-    fn merge(function: Function, results: &PerTool, answered: u32) -> Self {
-        // An id that the program chose is the same for every tool, and it may expect it back.
-        let chosen = NVTX_PAYLOAD_SCHEMA_ID_STATIC_START..NVTX_PAYLOAD_SCHEMA_ID_DYNAMIC_START;
-        let life = life_of_result(function);
-        let mut given = answers(results, answered).filter(|id| *id != 0);
-        match given.next() {
-            Some(id) if life == Life::Forever && chosen.contains(&id) && given.all(|o| o == id) => {
-                id
+
+    #[inline(always)]
+    fn merge(function: Function, answers: &[u64]) -> Self {
+        match life_of_result(function) {
+            Life::Forever => {
+                chosen_id(answers).unwrap_or_else(|| ids::issue(answers, Life::Forever))
             }
-            _ => ids::issue(results, life),
+            life => ids::issue(answers, life),
         }
     }
+}
+
+/// An id that the program chose is the same for every tool, and it may expect it back.
+fn chosen_id(answers: &[u64]) -> Option<u64> {
+    let choosable = NVTX_PAYLOAD_SCHEMA_ID_STATIC_START..NVTX_PAYLOAD_SCHEMA_ID_DYNAMIC_START;
+    let mut ids = answers.iter().copied().filter(|id| *id != 0);
+    let first = ids.next()?;
+    (choosable.contains(&first) && ids.all(|id| id == first)).then_some(first)
 }
 
 impl<T> Answer for *mut T {
     fn to_bits(self) -> u64 {
         self as u64
     }
-    fn merge(function: Function, results: &PerTool, _: u32) -> Self {
+
+    fn merge(function: Function, answers: &[u64]) -> Self {
         use Function::*;
         let handle = match function {
-            nvtxDomainCreateA | nvtxDomainCreateW => ids::issue_handle(results, Handle::Domain),
+            nvtxDomainCreateA | nvtxDomainCreateW => ids::issue_handle(answers, Handle::Domain),
             nvtxDomainRegisterStringA | nvtxDomainRegisterStringW => {
-                ids::issue_handle(results, Handle::String)
+                ids::issue_handle(answers, Handle::String)
             }
-            _ => ids::issue(results, life_of_result(function)),
+            _ => ids::issue(answers, life_of_result(function)),
         };
         handle as Self
     }

@@ -1,6 +1,6 @@
 //! Counters and their samples.
 
-use super::deferred::{Submission, elements};
+use super::deferred::Submission;
 use super::names::{string_of, with_text};
 use super::schemas::chosen_or_new;
 use crate::abi::*;
@@ -11,7 +11,7 @@ use crate::record::events;
 use crate::record::payload::{Encoder, Timestamp};
 use crate::record::text::Text;
 use crate::record::unkept::Unkept;
-use crate::schema::{Table, c_array, semantics, time_domain};
+use crate::schema::{Array, Table};
 use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::token::Number;
 use nvtxide_format::v1::record::{Action, Payload};
@@ -46,10 +46,9 @@ pub unsafe extern "C-unwind" fn register(domain: Handle, given: *const nvtxCount
     let _errno = KeepErrno::new();
     let Domain(domain) = Domain::of(domain);
     // SAFETY: the attributes and their semantics are the current call's.
-    let registered = unsafe { super::sized(given) }.and_then(|given| unsafe {
+    let registered = unsafe { Array::sized(given) }.first().and_then(|given| {
         let name = string_of(given.name)?;
-        let meaning =
-            semantics::<nvtxSemanticsCounter_t>(given.semantics, NVTX_SEMANTIC_ID_COUNTERS_V1);
+        let meaning = given.semantics().counter();
         let unit = meaning.map_or(std::ptr::null(), |meaning| meaning.unit);
         for (subject, text) in [(Subject::Counter, given.description), (Subject::CounterUnit, unit)]
         {
@@ -61,7 +60,11 @@ pub unsafe extern "C-unwind" fn register(domain: Handle, given: *const nvtxCount
                 })
             })?;
         }
-        let counter = Counter { name, schema: given.schemaId, clock: time_domain(given.semantics) };
+        let counter = Counter {
+            name,
+            schema: given.schemaId,
+            clock: given.semantics().time_domain().unwrap_or(0),
+        };
         let id = chosen_or_new(given.counterId);
         COUNTERS.insert(domain.into(), id, counter).map(|()| id)
     });
@@ -106,7 +109,15 @@ pub extern "C-unwind" fn sample(domain: Handle, id: u64, payload: *const c_void,
     impl Call for Sample {
         fn details(self, domain: Domain, scratch: &mut Scratch) -> Details {
             let encoder = Encoder::new(self.0.details(Payload::None), scratch, false);
-            encoder.encode(domain, &[self.1], None).details
+            encoder
+                .encode(
+                    domain,
+                    &[unsafe {
+                        crate::schema::Payload::new(self.1.schemaId, self.1.payload, self.1.size)
+                    }],
+                    None,
+                )
+                .details
         }
     }
     let domain = Domain::of(domain);
@@ -118,14 +129,20 @@ pub extern "C-unwind" fn sample(domain: Handle, id: u64, payload: *const c_void,
 
 pub unsafe extern "C-unwind" fn submit_batch(domain: Handle, batch: *const nvtxCounterBatch_t) {
     // SAFETY: the batch and its timestamps are the current call's.
-    let Some(batch) = (unsafe { batch.as_ref() }) else { return };
+    let Some(batch) = (unsafe { Array::new(batch, 1).first() }) else { return };
     // SAFETY: as above.
-    let timestamps = unsafe { c_array(batch.timestamps, batch.timestampsSize / size_of::<i64>()) };
+    let timestamps =
+        Vec::from_iter((0..).map_while(|i| batch.timestamps().word(i * 8).map(|t| t as i64)));
     Submission::run(domain, |submission| {
         let domain = submission.domain;
         let Some(counter) = Counter::find(domain, batch.counterId) else { return };
-        let samples = elements(domain, counter.schema, batch.counters, batch.countersSize);
-        let last = samples.len() as i64 - 1;
+        let samples = crate::record::payload::TYPES.items(
+            domain.0.into(),
+            batch.samples(counter.schema),
+            None,
+        );
+        let Some(samples) = samples else { return };
+        let last = samples.clone().count() as i64 - 1;
         for (sample, index) in samples.zip(0i64..) {
             let paired = |steps: i64| {
                 Some(timestamps.first()?.wrapping_add(timestamps.get(1)?.wrapping_mul(steps)))

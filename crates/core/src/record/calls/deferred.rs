@@ -10,7 +10,7 @@ use crate::record::payload::{Encoded, Encoder, TYPES, Timestamp};
 use crate::record::threads::with_lane;
 use crate::record::time_domains::{self, Line, Source};
 use crate::record::unkept::Unkept;
-use crate::schema::{Region, c_array};
+use crate::schema::{Array, Flex, Payload};
 use nvtxide_format::v1::record::{Action, NEVER};
 
 type Handle = nvtxDomainHandle_t;
@@ -65,8 +65,8 @@ pub unsafe extern "C-unwind" fn sync_points(
     count: size_t,
 ) {
     // SAFETY: the table is the current call's.
-    let points = unsafe { c_array(points, count) };
-    for point in [points.first(), points.last()].into_iter().flatten() {
+    let points = unsafe { Array::new(points, count) };
+    for point in [points.first(), points.iter().last()].into_iter().flatten() {
         relate(domain, [from, to], [point.src, point.dst], None);
     }
 }
@@ -92,33 +92,15 @@ pub extern "C-unwind" fn submit(domain: Handle, list: *const nvtxPayloadData_t, 
 
 pub unsafe extern "C-unwind" fn submit_batch(domain: Handle, batch: *const nvtxEventBatch_t) {
     // SAFETY: the batch is the current call's.
-    let Some(batch) = (unsafe { batch.as_ref() }) else { return };
-    let flex = Region::new(batch.flexData, batch.flexDataSize).after(batch.flexDataOffset);
+    let Some(batch) = (unsafe { Array::new(batch, 1).first() }) else { return };
+    let flex = batch.flex();
     Submission::run(domain, |submission| {
-        for event in elements(submission.domain, batch.eventSchemaId, batch.events, batch.size) {
-            submission.event(&[event], flex.filter(|_| !batch.flexData.is_null()));
+        for event in
+            TYPES.items(submission.domain.0.into(), batch.events(), flex).into_iter().flatten()
+        {
+            submission.event(&[event], flex);
         }
     });
-}
-
-/// The payloads in an array of `size` bytes.
-pub fn elements(
-    domain: Domain,
-    schemaId: u64,
-    array: *const c_void,
-    size: usize,
-) -> impl ExactSizeIterator<Item = nvtxPayloadData_t> {
-    let stride = TYPES.size_of(domain.0.into(), schemaId).unwrap_or(0);
-    let count = size.checked_div(stride).unwrap_or_else(|| {
-        Unkept::UnknownSchema.count();
-        0
-    });
-    let count = if array.is_null() || size > isize::MAX as usize { 0 } else { count };
-    (0..count).map(move |index| nvtxPayloadData_t {
-        schemaId,
-        size: stride,
-        payload: array.wrapping_byte_add(index * stride),
-    })
 }
 
 /// One call's worth of deferred events. They share one reading of their clock.
@@ -142,8 +124,8 @@ impl Submission<'_> {
     pub fn encode(
         &mut self,
         details: Details,
-        list: &[nvtxPayloadData_t],
-        flex: Option<Region>,
+        list: &[Payload<'_>],
+        flex: Option<Flex<'_>>,
     ) -> Encoded {
         Encoder::new(details, &mut self.lane.scratch, true).encode(self.domain, list, flex)
     }
@@ -160,7 +142,7 @@ impl Submission<'_> {
         })
     }
 
-    fn event(&mut self, list: &[nvtxPayloadData_t], flex: Option<Region>) {
+    fn event(&mut self, list: &[Payload<'_>], flex: Option<Flex<'_>>) {
         let Encoded { details, times, is_range } = self.encode(Details::NONE, list, flex);
         let [Some(start), end] = times.map(|time| time.map(|time| self.convert(time))) else {
             return Unkept::NoTimestamp.count();

@@ -24,7 +24,8 @@ pub unsafe extern "C-unwind" fn register_schema(
 ) -> u64 {
     // SAFETY: the attributes are the current call's.
     register(domain, |domain| unsafe {
-        let (schema, id) = Schema::compile(given.as_ref()?, &TYPES, domain, label)?;
+        let (schema, id) =
+            Schema::compile(crate::schema::Array::new(given, 1).first()?, &TYPES, domain, &label)?;
         Some((Type::Schema(schema), id))
     })
 }
@@ -35,7 +36,8 @@ pub unsafe extern "C-unwind" fn register_enum(
 ) -> u64 {
     // SAFETY: the attributes are the current call's.
     register(domain, |_| unsafe {
-        Enum::compile(given.as_ref()?, label).map(|(names, id)| (Type::Enum(names), id))
+        Enum::compile(crate::schema::Array::new(given, 1).first()?, &label)
+            .map(|(names, id)| (Type::Enum(names), id))
     })
 }
 
@@ -49,8 +51,8 @@ pub unsafe extern "C-unwind" fn register_scope(
     given.map_or(NVTX_SCOPE_NONE, |given| chosen_or_new(given.scopeId))
 }
 
-fn label(name: *const c_char) -> u32 {
-    if name.is_null() { 0 } else { string_of(name).unwrap_or(0) }
+fn label(name: &std::ffi::CStr) -> u32 {
+    string_of(name.as_ptr()).unwrap_or(0)
 }
 
 fn register(domain: nvtxDomainHandle_t, compile: impl FnOnce(u64) -> Option<(Type, u64)>) -> u64 {

@@ -1,35 +1,13 @@
-//! The ids and handles that the fan-out gives to clients. Each stands for one value per tool.
-//!
-//! An id is `TAG | generation << 32 | entry`. Any other number, such as NULL or an id that the
-//! program chose, means the same to every tool. Nothing here locks, so a fork or a signal handler
-//! may come at any moment.
-//!
-//! Header-only clients call the tool in `NVTX_INJECTION64_PATH` directly, and may be handed our
-//! domain and string handles. So the program gets that tool's own, and an alias leads to the id.
+//! The table of ids that all threads share. An id is `TAG | generation << 32 | entry`.
 
-use super::PerTool;
-use crate::attach::tool::Origin;
+use super::Handle;
+use crate::attach::fanout::tool_count;
 use crate::os::memory;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Life {
-    /// Equal values share an entry, so registering again costs nothing.
-    Forever,
-    UntilReleased,
-}
-
-/// The handles that have aliases. The number is the generation of those aliases, which no id has.
-#[derive(Clone, Copy)]
-pub enum Handle {
-    Domain = GENERATIONS as isize,
-    String,
-}
-
-/// No address has these top bits, and the id stays positive as an `int64_t`.
-const TAG: u64 = 0x4e << 56;
-const GENERATIONS: u64 = 1 << 24;
+pub const TAG: u64 = 0x4e << 56;
+pub const GENERATIONS: u64 = 1 << 24;
 /// The generation of entries that live forever. The others count from 1.
 const ETERNAL: u64 = 0;
 
@@ -53,7 +31,7 @@ struct Entry {
 }
 
 fn width() -> usize {
-    2 + super::tools().len()
+    2 + tool_count()
 }
 
 fn segment_of(number: u32) -> Option<(&'static AtomicPtr<AtomicU64>, u32)> {
@@ -88,7 +66,7 @@ fn new_entry() -> Option<u32> {
 }
 
 fn replace_free_top(top: u64, number: u32) -> bool {
-    let new = (top >> 32).wrapping_add(1) << 32 | u64::from(number);
+    let new = ((top >> 32).wrapping_add(1) << 32) | u64::from(number);
     FREE.compare_exchange_weak(top, new, AcqRel, Acquire).is_ok()
 }
 
@@ -101,35 +79,35 @@ fn recycled_entry() -> Option<u32> {
     }
 }
 
-/// A new id for the tools' values. 0 if all are 0, or if memory has run out.
-pub fn issue(values: &PerTool, life: Life) -> u64 {
-    let values = &values[..super::tools().len()];
-    if values.iter().all(|value| *value == 0) {
-        return 0;
-    }
-    let id = match life {
-        Life::Forever => issue_eternal(values),
-        Life::UntilReleased => issue_mortal(values),
-    };
-    id.map_or(0, |id| TAG | id)
-}
-
 fn fill(number: u32, values: &[u64]) -> Option<Entry> {
     let entry = entry(number)?;
     entry.values.iter().zip(values).for_each(|(word, value)| word.store(*value, Relaxed));
     Some(entry)
 }
 
-fn issue_mortal(values: &[u64]) -> Option<u64> {
+#[inline(never)]
+pub fn issue_mortal(values: &[u64]) -> Option<u64> {
     let number = recycled_entry().or_else(new_entry)?;
     let entry = fill(number, values)?;
     let generation = entry.generation.load(Relaxed).max(1);
     entry.generation.store(generation, Release);
-    Some(generation << 32 | u64::from(number))
+    Some(TAG | (generation << 32) | u64::from(number))
 }
 
-fn issue_eternal(values: &[u64]) -> Option<u64> {
-    find_or_add(ETERNAL, values, values).map(|(number, _)| number.into())
+/// Equal values share an entry, so registering again costs nothing.
+pub fn issue_eternal(values: &[u64]) -> Option<u64> {
+    find_or_add(ETERNAL, values, values).map(|(number, _)| TAG | u64::from(number))
+}
+
+/// Makes `handle` an alias of `id`, unless it is one already. Returns the id that it leads to.
+pub fn add_alias(kind: Handle, handle: u64, id: u64) -> Option<u64> {
+    let (_, alias) = find_or_add(kind as u64, &[handle], &[handle, id])?;
+    Some(alias.values[1].load(Relaxed))
+}
+
+pub fn follow_alias(kind: Handle, handle: u64) -> Option<u64> {
+    let (_, alias) = find(bucket(&[handle]).load(Acquire), kind as u64, &[handle])?;
+    Some(alias.values[1].load(Relaxed))
 }
 
 fn bucket(key: &[u64]) -> &'static AtomicU32 {
@@ -170,45 +148,25 @@ fn find_or_add(generation: u64, key: &[u64], values: &[u64]) -> Option<(u32, Ent
     }
 }
 
-fn has_aliases() -> bool {
-    super::tools().first().is_some_and(|tool| tool.origin == Origin::Injected)
+fn generation_of(id: u64) -> u64 {
+    (id >> 32) % GENERATIONS
 }
 
-/// A handle for the tools' values: the injected tool's own, unless that stands for others already.
-pub fn issue_handle(values: &PerTool, kind: Handle) -> u64 {
-    let (id, own) = (issue(values, Life::Forever), values[0]);
-    if !has_aliases() || own == 0 || generation_of(own).is_some() {
-        return id;
-    }
-    let alias = find_or_add(kind as u64, &[own], &[own, id]);
-    if alias.is_some_and(|(_, alias)| alias.values[1].load(Relaxed) == id) { own } else { id }
-}
-
-/// What a handle means to one tool. One that the injected tool gave to a header-only client means
-/// NULL to the others.
-pub fn handle_for(handle: u64, kind: Handle, tool: usize) -> u64 {
-    if handle == 0 || tool == 0 || generation_of(handle).is_some() || !has_aliases() {
-        return value_for(handle, tool);
-    }
-    let alias = find(bucket(&[handle]).load(Acquire), kind as u64, &[handle]);
-    alias.map_or(0, |(_, alias)| value_for(alias.values[1].load(Relaxed), tool))
-}
-
-fn generation_of(id: u64) -> Option<u64> {
-    (id >> 56 == TAG >> 56).then_some((id >> 32) % GENERATIONS)
-}
-
-/// What `id` means to one tool. A released id means 0.
+#[inline(never)]
 pub fn value_for(id: u64, tool: usize) -> u64 {
-    let Some(generation) = generation_of(id) else { return id };
-    let live = entry(id as u32).filter(|entry| entry.generation.load(Acquire) == generation);
-    live.map_or(0, |entry| entry.values[tool].load(Relaxed))
+    match entry(id as u32) {
+        Some(entry) if entry.generation.load(Acquire) == generation_of(id) => {
+            entry.values[tool].load(Relaxed)
+        }
+        _ => 0,
+    }
 }
 
-/// Frees an id's entry for reuse. Does nothing to an eternal, released or foreign id.
+/// Frees an id's entry for reuse. Does nothing to an eternal or released id.
+#[inline(never)]
 pub fn release(id: u64) {
-    let Some(generation) = generation_of(id).filter(|g| *g != ETERNAL) else { return };
-    let Some(entry) = entry(id as u32) else { return };
+    let generation = generation_of(id);
+    let Some(entry) = entry(id as u32).filter(|_| generation != ETERNAL) else { return };
     let next_generation = ((generation + 1) % GENERATIONS).max(1);
     if entry.generation.compare_exchange(generation, next_generation, AcqRel, Relaxed).is_ok() {
         loop {

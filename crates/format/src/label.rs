@@ -57,6 +57,14 @@ impl<'a> Label<'a> {
         Self { domain, category: 0, color: None, name, layout: &[] }
     }
 
+    /// With at most `length` bytes of text.
+    pub fn with_text_cut_to(mut self, length: usize) -> Self {
+        if let Name::Text(text) | Name::Registered { text, .. } = &mut self.name {
+            *text = &text[..text.len().min(length)];
+        }
+        self
+    }
+
     /// The first [`FIXED_BYTES`] of the body: the domain below the flags, and the category below
     /// the colour.
     #[inline(always)]

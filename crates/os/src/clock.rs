@@ -54,6 +54,10 @@ pub fn monotonic_ns() -> i64 {
     now_ns(SystemClock::Monotonic)
 }
 
+pub fn read_ticks() -> Reading {
+    Reading::of(|| ticks() as i64)
+}
+
 /// One instant on some clock and on the monotonic clock.
 #[derive(Clone, Copy, Default)]
 pub struct Reading {

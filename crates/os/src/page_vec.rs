@@ -53,6 +53,17 @@ impl<T: Copy> PageVec<T> {
         self.length = self.length.min(length);
     }
 
+    pub fn retain(&mut self, is_kept: impl Fn(&T) -> bool) {
+        let mut kept = 0;
+        for index in 0..self.length {
+            if is_kept(&self[index]) {
+                self[kept] = self[index];
+                kept += 1;
+            }
+        }
+        self.length = kept;
+    }
+
     /// Puts the last item in the place of the one at `index`.
     #[inline(always)]
     pub fn swap_remove(&mut self, index: usize) -> T {

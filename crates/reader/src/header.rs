@@ -136,8 +136,11 @@ impl ProcessFile {
 pub fn own_recording() -> Option<PathBuf> {
     // A forked child has its parent's file mapped as well.
     let is_own = |file: &ProcessFile| file.header.pid == std::process::id();
-    mapped_files().into_iter().find(|path| {
+    // The mapped one may have only the buffers, and the host may have closed the descriptor.
+    let mut files = nvtxide_os::lineage::Process::own().open_files().chain(mapped_files());
+    files.find(|path| {
         path.extension() == Some(EXTENSION.as_ref())
+            && !nvtxide_setup::local::is_local_file(path)
             && ProcessFile::read(path).is_ok_and(|files| files.iter().any(is_own))
     })
 }

@@ -8,6 +8,7 @@ use crate::{DomainId, Filter, Loss, LossKind, Process, ProcessFile};
 use foldhash::HashMap;
 use nvtxide_format::file::{EXTENSION, FileHeader};
 use nvtxide_setup::folder::process_files;
+use nvtxide_setup::local;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
@@ -195,7 +196,12 @@ fn read_headers(place: &Place) -> Result<(Vec<ProcessFile>, Vec<Loss>), Error> {
     };
     let (mut files, mut empty) = (Vec::new(), Vec::new());
     for file in paths {
-        let processes = ProcessFile::read(&file)?;
+        let mut processes = ProcessFile::read(&file)?;
+        if processes.first().is_some_and(|first| local::may_be_behind(&first.header))
+            && local::catch_up(&file).is_ok()
+        {
+            processes = ProcessFile::read(&file)?;
+        }
         if processes.is_empty() {
             let detail = "the file is empty: it was cut off, or only just created".into();
             empty.push(Loss { file, kind: LossKind::Damaged, detail });

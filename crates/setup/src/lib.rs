@@ -3,10 +3,12 @@
 //! Most of it runs inside a recorded program, at its first NVTX call.
 #![forbid(unsafe_code)]
 
+pub mod control;
 pub mod folder;
 pub mod force;
 pub mod launcher;
 pub mod liveness;
+pub mod local;
 mod old_folder;
 mod old_launcher;
 mod old_run;

@@ -1,57 +1,101 @@
-//! Reading what a call says about its event. Nothing is read for an event that is not kept.
+//! What a call says about its event, as borrowed bytes.
+#![forbid(unsafe_code)]
 
-use super::domain::Domain;
-use super::payload::{Encoder, encode_flat};
-use super::text::Text;
-use crate::abi::*;
+use super::names::{Domain, STRINGS};
 use crate::os::PageVec;
-use nvtxide_format::token::{Number, NumberKind, Token};
-use nvtxide_format::v1::record::{MAX_BLOB, Payload};
+use nvtxide_format::label::{Label, Name};
+use nvtxide_format::record::{MAX_BLOB, Payload};
 
-/// A lane's working space. All zeros is an empty one.
-pub struct Scratch {
-    pub text: PageVec<u8>,
-    /// An attached payload.
-    pub tokens: PageVec<u8>,
+/// Leaves room in a record for what goes with the text.
+pub const MAX_TEXT: usize = MAX_BLOB - 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Message<'a> {
+    None,
+    Text(&'a [u8]),
+    Registered(u32),
 }
 
-impl Scratch {
-    /// Appends a token, if it fits.
+impl<'a> Message<'a> {
+    /// A handle that we never gave out reads back as an unknown name.
     #[inline(always)]
-    pub fn put(&mut self, token: Token<'_>) -> bool {
-        let mut bytes = &[][..];
-        let head = self.tokens.extend_in_place(|head| {
-            let length;
-            (length, bytes) = token.encode(head);
-            length
-        });
-        head.is_some()
-            && (bytes.is_empty()
-                || (self.tokens.len() + bytes.len() < MAX_BLOB
-                    && self.tokens.extend(bytes).is_some()))
+    pub fn of_handle(handle: u64) -> Self {
+        match handle {
+            0 => Self::None,
+            _ => Self::Registered(handle.try_into().unwrap_or(u32::MAX)),
+        }
+    }
+
+    /// Empty if there is none, or none is known.
+    pub fn text(self) -> &'a [u8] {
+        match self {
+            Self::None => &[],
+            Self::Text(text) => text,
+            Self::Registered(id) => STRINGS.text(id).unwrap_or_default(),
+        }
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Details {
-    pub message: Text,
+pub struct Details<'a> {
+    pub message: Message<'a>,
     pub category: u32,
     pub color: Option<u32>,
-    pub payload: Payload,
+    pub payload: Option<Payload<'a>>,
+    /// The encoded [layout](nvtxide_format::layout) of a [`Payload::Struct`], or empty.
+    pub layout: &'static [u8],
 }
 
-impl Details {
+impl<'a> Details<'a> {
     pub const NONE: Self =
-        Self { message: Text::None, category: 0, color: None, payload: Payload::None };
+        Self { message: Message::None, category: 0, color: None, payload: None, layout: &[] };
+
+    /// Whether it says anything that only a label can hold.
+    #[inline(always)]
+    pub fn needs_label(&self) -> bool {
+        self.message != Message::None
+            || self.category != 0
+            || self.color.is_some()
+            || !self.layout.is_empty()
+    }
+
+    /// The label, short of a registered string's text: that takes a search.
+    #[inline(always)]
+    pub fn label(&self, domain: Domain) -> Label<'a> {
+        let name = match self.message {
+            Message::None => Name::None,
+            Message::Text(text) => Name::Text(text),
+            Message::Registered(id) => Name::Registered { id, text: &[] },
+        };
+        let layout = self.layout;
+        Label { domain: domain.0, category: self.category, color: self.color, name, layout }
+    }
 }
 
-/// The arguments of the current call, whose pointers are as valid as NVTX demands.
-pub trait Call: Copy {
-    fn details(self, domain: Domain, scratch: &mut Scratch) -> Details;
+/// A thread's working space, for what does not lie in the program's memory as it is to be recorded.
+pub struct Scratch {
+    pub text: PageVec<u8>,
+    pub payload: PageVec<u8>,
+}
 
-    /// The message, if it can be had without decoding a payload.
+/// The arguments of a call. Nothing is read of them for an event that is not kept.
+pub trait Call: Copy {
+    fn details<'a>(self, domain: Domain, scratch: &'a mut Scratch) -> Details<'a>
+    where
+        Self: 'a;
+
+    /// The same, if that takes no scratch.
     #[inline(always)]
-    fn plain_message(self) -> Option<Text> {
+    fn simple_details<'a>(self) -> Option<Details<'a>>
+    where
+        Self: 'a,
+    {
+        None
+    }
+
+    /// The first byte of the message, or 0 if there is none. `None` if that takes work to tell.
+    #[inline(always)]
+    fn first_byte(self) -> Option<u8> {
         None
     }
 }
@@ -59,136 +103,27 @@ pub trait Call: Copy {
 /// A call that says nothing.
 impl Call for () {
     #[inline(always)]
-    fn details(self, _: Domain, _: &mut Scratch) -> Details {
+    fn details<'a>(self, _: Domain, _: &'a mut Scratch) -> Details<'a>
+    where
+        Self: 'a,
+    {
         Details::NONE
     }
-}
-
-impl<Unit> Call for *const Unit
-where
-    Self: Into<Text>,
-{
-    #[inline(always)]
-    fn details(self, _: Domain, _: &mut Scratch) -> Details {
-        Details { message: self.into(), ..Details::NONE }
-    }
 
     #[inline(always)]
-    fn plain_message(self) -> Option<Text> {
-        Some(self.into())
+    fn simple_details<'a>(self) -> Option<Details<'a>>
+    where
+        Self: 'a,
+    {
+        Some(Details::NONE)
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Attributes(pub *const nvtxEventAttributes_t);
-
-impl Call for Attributes {
-    #[inline(always)]
-    fn details(self, domain: Domain, scratch: &mut Scratch) -> Details {
-        // SAFETY: NULL, or a struct that starts with its version and size.
-        unsafe {
-            if self.0.is_null() {
-                Details::NONE
-            } else if usize::from((*self.0).size) >= size_of::<nvtxEventAttributes_t>() {
-                of_attributes(&*self.0, domain, scratch)
-            } else {
-                of_short_attributes(self.0, domain, scratch)
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn plain_message(self) -> Option<Text> {
-        // SAFETY: NULL, or a struct that starts with its version and size.
-        let given = unsafe {
-            let is_whole = !self.0.is_null()
-                && usize::from((*self.0).size) >= size_of::<nvtxEventAttributes_t>();
-            is_whole.then(|| &*self.0)?
-        };
-        (given.payloadType != NVTX_PAYLOAD_TYPE_EXT)
-            .then(|| Text::of_message(given.messageType, &given.message))
-    }
-}
-
-#[cold]
-unsafe fn of_short_attributes(
-    attributes: *const nvtxEventAttributes_t,
-    domain: Domain,
-    scratch: &mut Scratch,
-) -> Details {
-    // SAFETY: the caller's struct has the size that it states.
-    of_attributes(&unsafe { widen(attributes, (*attributes).size.into()) }, domain, scratch)
-}
-
-/// Copies a struct that may be smaller or larger than ours. Missing 64-bit words are zero. A size
-/// of 0 is one that the program did not fill in.
-///
-/// # Safety
-/// `source` is valid for `size` bytes, or is a `T` if that is 0, and all zeros is a valid `T`.
-pub unsafe fn widen<T>(source: *const T, size: usize) -> T {
-    let mut copy = std::mem::MaybeUninit::<T>::zeroed();
-    // SAFETY: the caller's promise.
-    unsafe {
-        let length = if size == 0 { size_of::<T>() } else { size.min(size_of::<T>()) / 8 * 8 };
-        copy.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(source.cast(), length);
-        copy.assume_init()
-    }
-}
-
-#[inline(always)]
-fn of_attributes(given: &nvtxEventAttributes_t, domain: Domain, scratch: &mut Scratch) -> Details {
-    let mut details = Details {
-        message: Text::of_message(given.messageType, &given.message),
-        category: given.category,
-        color: (given.colorType == nvtxColorType_t::NVTX_COLOR_ARGB as i32).then_some(given.color),
-        payload: Payload::None,
-    };
-    if given.payloadType == nvtxPayloadType_t::NVTX_PAYLOAD_UNKNOWN as i32 {
-        return details;
-    }
-    // SAFETY: the type says which member is set.
-    unsafe {
-        if given.payloadType == NVTX_PAYLOAD_TYPE_EXT {
-            let list = std::ptr::with_exposed_provenance(given.payload.ullValue as usize);
-            return Payloads(list, given.reserved0.max(0) as usize)
-                .add_to(details, domain, scratch);
-        }
-        if let Some(kind) = u8::try_from(given.payloadType).ok().and_then(NumberKind::from_code) {
-            let is_wide = matches!(kind, NumberKind::U64 | NumberKind::I64 | NumberKind::F64);
-            let bits = if is_wide { given.payload.ullValue } else { given.payload.uiValue.into() };
-            details.payload = Payload::Number(Number { kind, bits });
-        }
-    }
-    details
-}
-
-/// A list of payloads, and its length.
-#[derive(Clone, Copy)]
-pub struct Payloads(pub *const nvtxPayloadData_t, pub usize);
-
-impl Payloads {
-    pub fn list(&self) -> &[crate::schema::Payload<'_>] {
-        // SAFETY: the program's promise.
-        unsafe { crate::schema::Payload::list(self.0, self.1) }
-    }
-
-    #[inline(always)]
-    fn add_to(self, details: Details, domain: Domain, scratch: &mut Scratch) -> Details {
-        match encode_flat(domain, self.list(), scratch) {
-            Some(()) => Details { payload: Payload::Attached, ..details },
-            None => self.walk(details, domain, scratch),
-        }
-    }
-
-    #[inline(never)]
-    fn walk(self, details: Details, domain: Domain, scratch: &mut Scratch) -> Details {
-        Encoder::new(details, scratch, false).encode(domain, self.list(), None).details
-    }
-}
-
-impl Call for Payloads {
-    #[inline(always)]
-    fn details(self, domain: Domain, scratch: &mut Scratch) -> Details {
-        self.add_to(Details::NONE, domain, scratch)
-    }
+/// `None` among the letters stands for an invalid one.
+pub fn append_utf8(
+    out: &mut PageVec<u8>,
+    letters: impl Iterator<Item = Option<char>>,
+) -> Option<()> {
+    let mut letters = letters.map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER));
+    letters.try_for_each(|letter| out.extend(letter.encode_utf8(&mut [0; 4]).as_bytes()))
 }

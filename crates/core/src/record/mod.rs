@@ -1,33 +1,34 @@
 //! The built-in tool, which writes a trace folder.
 //!
-//! A call arrives in `calls`, and `threads` finds the calling thread's `lane`. `events` decides
-//! what to keep, and the lane writes it into its `stream`, a part of the process's `file`. Names
-//! and other rare things go through `process`, under its lock.
+//! A call passes through these layers once, and each knows only those after it:
+//! - `calls` turns its pointers into borrowed types.
+//! - `thread` finds the calling thread's state, and decides whether the event is kept.
+//! - `encoder` turns the event into records.
+//! - `stream` holds them in a block.
+//! - `file` gives blocks their room.
+//!
+//! Names and other rare things go through `process`, under its lock, into a stream of their own.
 
 mod calls;
-mod config;
-mod control;
+mod capture;
+mod changes;
+mod counters;
+mod deferred;
 mod details;
-mod domain;
-mod events;
+mod encoder;
 mod file;
-mod known_names;
-mod lane;
-mod name_cache;
-mod open_ranges;
+mod interner;
+mod names;
 mod payload;
-mod pool;
 mod process;
-mod registry;
 mod stream;
-mod text;
-mod threads;
+mod thread;
 mod time_domains;
-mod timing;
-mod unkept;
 
 use crate::abi::{NvtxGetExportTableFunc_t, c_int, nvtxExtModuleInfo_t};
-use crate::os;
+use crate::edge::guard;
+use crate::os::{self, Undisturbed};
+use nvtxide_setup::local;
 
 pub use time_domains::note_provided_timestamp;
 
@@ -39,18 +40,44 @@ pub fn is_requested() -> bool {
 /// As for `InitializeInjectionNvtx2`.
 pub unsafe extern "C" fn attach_core(get_export_table: NvtxGetExportTableFunc_t) -> c_int {
     // SAFETY: the caller's promise.
-    (process::start() && unsafe { calls::CALLBACKS.install_core(get_export_table) }).into()
+    (start() && unsafe { calls::CALLBACKS.install_core(get_export_table) }).into()
 }
 
 /// # Safety
 /// As for `InitializeInjectionNvtxExtension`.
 pub unsafe extern "C" fn attach_extension(info: *mut nvtxExtModuleInfo_t) -> c_int {
     // SAFETY: the caller's promise.
-    (process::start() && unsafe { calls::CALLBACKS.install_extension(info) }).into()
+    (start() && unsafe { calls::CALLBACKS.install_extension(info) }).into()
 }
 
-/// Keeps a panic from reaching the host.
-#[inline(always)]
-fn contain<T>(work: impl FnOnce() -> T) -> Option<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
+/// Returns whether this process records.
+fn start() -> bool {
+    guard(false, || {
+        let is_recording = process::start(|| {
+            thread::watch_exits();
+            os::process::at_exit(on_exit);
+        });
+        time_domains::start();
+        is_recording
+    })
+}
+
+/// The trace is whole without this. Calls may still come after it.
+extern "C" fn on_exit() {
+    let Some(file) = file::current() else { return };
+    let _host = Undisturbed::new();
+    guard((), || {
+        process::update_rank();
+        thread::with_existing(|thread| thread.encoder.look_at_thread_again());
+        let origin = process::with(|process| {
+            while process.control.end_occurrence() {}
+            Some(*process.origin())
+        });
+        if file.has_local_buffers()
+            && let Some(origin) = origin
+        {
+            file.complete();
+            local::leave(file.path(), &origin);
+        }
+    });
 }

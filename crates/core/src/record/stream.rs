@@ -1,206 +1,298 @@
-//! Appending records to a live block, and sealing it when it is full.
+//! A stream's newest block: appending records to it, and sealing it when it is full.
+#![forbid(unsafe_code)]
 
-use super::file::{Stopped, TraceFile};
-use crate::os::{Undisturbed, clock, memory};
-use nvtxide_format::v1::file::{BlockHeader, DEFINITIONS, SLOT_SIZE, block_offset};
-use nvtxide_format::v1::record::{Blob, MAX_RECORD};
-use std::ptr::NonNull;
-use std::sync::atomic::{AtomicU64, Ordering, compiler_fence, fence};
+use super::file::{Buffer, Refusal, TraceFile, Unkept};
+use crate::os::{Mapping, Undisturbed};
+use bytemuck::Zeroable;
+use nvtxide_format::Put;
+use nvtxide_format::block::{BlockHeader, DEFINITIONS, TRAILER, flag, skip_target};
+use nvtxide_format::file::{ALIGNMENT, Stop};
+use nvtxide_format::record::Record;
+use std::mem::offset_of;
+use std::sync::atomic::Ordering::{Relaxed, Release};
+use std::sync::atomic::fence;
 
-/// What [`Stream::has_room`] promises: enough for an event and the clock before it.
-const ROOM: usize = 2 * MAX_RECORD;
-/// Longer blobs are written in parts.
-const MAX_PART: usize = 32 << 10;
-const HEADER: usize = size_of::<BlockHeader>();
+const FIRST_BUFFER: usize = ALIGNMENT;
+const SECOND_BUFFER: usize = 16 << 10;
+/// A stream gets the largest buffer once it has sealed so many bytes.
+const BUSY: u64 = 1 << 20;
+/// How far the folder's copy of a local buffer may fall behind a thread that is recording.
+const COPY_INTERVAL_NS: i64 = 1_000_000_000;
+/// What a buffer holds besides records.
+const OVERHEAD: usize = BlockHeader::SIZE + TRAILER;
 
-/// All zeros is a closed stream.
 pub struct Stream {
-    block: *mut BlockHeader,
-    /// As in the block's header.
-    extent: u64,
-    /// There is `ROOM` while fewer bytes than this are used. 0 once closed or stopped.
-    limit: usize,
-    /// The bytes of the block, with its header, that have disk behind them.
-    backed: usize,
-    slot: u32,
+    /// Where records go. It is empty once the stream has stopped, so that nothing finds room.
+    buffer: Buffer,
+    /// The bytes of records.
+    used: u32,
+    header: BlockHeader,
     file: Option<&'static TraceFile>,
+    /// The real buffer, while a block that is too large for it is put together in private memory.
+    set_aside: Option<Mapping>,
+    /// At `n`, the offset of the latest block whose sequence number ends in `n` or more zero bits.
+    skip_offsets: [u64; 33],
+    sealed_bytes: u64,
+    has_local_buffer: bool,
+    copied_ns: i64,
 }
 
-// SAFETY: it owns its mapping.
-unsafe impl Send for Stream {}
-
 impl Stream {
-    pub const CLOSED: Self =
-        Self { block: std::ptr::null_mut(), extent: 0, limit: 0, backed: 0, slot: 0, file: None };
-
-    pub fn open(file: &'static TraceFile, stream: u32) -> Result<Self, Stopped> {
-        let slot = if stream == DEFINITIONS { 0 } else { file.take_slot()? };
-        let backed = 4096;
-        file.back(block_offset(slot), backed)?;
-        let start_ns = clock::monotonic_ns();
-        let header =
-            BlockHeader { magic: [0; 4], stream, start_ns, extent: 0, checksum: 0, flags: 0 };
-        // SAFETY: the block lies within the slot's mapping, and its first page is backed.
-        let block = unsafe {
-            let block =
-                file.map(slot)?.add(block_offset(slot) as usize % SLOT_SIZE).cast().as_ptr();
-            *block = header;
-            fence(Ordering::Release);
-            (*block).magic = BlockHeader::MAGIC;
-            block
-        };
-        file.count_stream();
-        Ok(Self { block, extent: 0, limit: backed - HEADER - ROOM, backed, slot, file: Some(file) })
-    }
-
-    /// Lets go of the block without touching it: after a fork it is the parent's.
-    pub fn close(&mut self) {
-        let Self { block, slot, .. } = std::mem::replace(self, Self::CLOSED);
-        // A child that is forked now must not unmap it again.
-        compiler_fence(Ordering::SeqCst);
-        if let Some(block) = NonNull::new(block) {
-            let offset = block_offset(slot) as usize % SLOT_SIZE;
-            // SAFETY: the inverse of `open`.
-            unsafe { memory::unmap(block.cast().sub(offset), SLOT_SIZE) };
+    pub fn closed() -> Self {
+        Self {
+            buffer: Buffer { offset: 0, mapping: Mapping::EMPTY },
+            used: 0,
+            header: BlockHeader::zeroed(),
+            file: None,
+            set_aside: None,
+            skip_offsets: [0; 33],
+            sealed_bytes: 0,
+            has_local_buffer: false,
+            copied_ns: 0,
         }
     }
 
-    /// Refuses all further records.
-    pub fn halt(&mut self) {
-        self.limit = 0;
+    /// Its first block is still to [`Self::begin`].
+    pub fn open(file: &'static TraceFile, number: u32) -> Self {
+        let _host = Undisturbed::new();
+        let header = BlockHeader {
+            magic: BlockHeader::MAGIC,
+            stream: number,
+            process: file.process_number(),
+            size: FIRST_BUFFER as u32,
+            ..BlockHeader::zeroed()
+        };
+        match file.new_buffer(&header, &[]) {
+            Ok(buffer) => {
+                let has_local_buffer = file.has_local_buffers();
+                return Self {
+                    buffer,
+                    header,
+                    file: Some(file),
+                    has_local_buffer,
+                    ..Self::closed()
+                };
+            }
+            Err(Refusal::NoRoom) if file.keeps_newest() => Unkept::Thread.count(),
+            Err(Refusal::NoRoom) => file.stop(Stop::MaxSize),
+            Err(Refusal::Stopped) => {}
+        }
+        Self::closed()
     }
 
+    /// `None` once the stream has stopped.
+    #[inline(always)]
     pub fn file(&self) -> Option<&'static TraceFile> {
         self.file
     }
 
+    /// The block, from its header on. Past the cursor lie leftovers.
     #[inline(always)]
-    pub fn has_room(&self, blob_bytes: usize) -> bool {
-        self.used() + blob_bytes < self.limit
+    pub fn bytes(&mut self) -> &[u8] {
+        self.buffer.mapping.bytes()
     }
 
-    /// Makes [`Self::has_room`] true. If that began a new block, returns the records of the
-    /// sealed one, which last until the next is put.
-    pub fn extend(&mut self, blob_bytes: usize) -> Result<Option<*const [u8]>, Stopped> {
-        let file = self.file.filter(|_| self.limit > 0).ok_or(Stopped)?;
+    /// The end of the records. All positions count from the start of the block's header.
+    #[inline(always)]
+    pub fn cursor(&self) -> u32 {
+        BlockHeader::SIZE as u32 + self.used
+    }
+
+    /// Whether it has no record yet.
+    pub fn is_new(&self) -> bool {
+        self.used == 0
+    }
+
+    /// The sequence number of the block that [`Self::bytes`] gives.
+    pub fn sequence_of_bytes(&self) -> u32 {
+        self.header.sequence.wrapping_sub(self.is_sealed().into())
+    }
+
+    /// The bytes that the real buffer holds.
+    pub fn capacity(&self) -> usize {
+        (self.header.size as usize).saturating_sub(OVERHEAD)
+    }
+
+    /// The next `length` bytes, if the block has them. [`Self::commit`] makes them count.
+    #[inline(always)]
+    pub fn space(&mut self, length: usize) -> Option<&mut [u8]> {
+        let start = BlockHeader::SIZE + self.used as usize;
+        Some(&mut self.buffer.mapping.bytes().get_mut(start..start + length + TRAILER)?[..length])
+    }
+
+    /// From here on, the records outlast any death of the process.
+    #[inline(always)]
+    pub fn commit(&mut self, length: usize) {
+        let used = self.used + length as u32;
+        self.buffer.mapping.half_word(offset_of!(BlockHeader, used)).store(used, Release);
+        self.used = used;
+    }
+
+    /// Appends a record, if there is room.
+    #[inline(always)]
+    pub fn append(&mut self, record: &Record<'_>) {
+        let size = record.size();
+        if let Some(space) = self.space(size) {
+            record.encode(&mut Put::new(space));
+            self.commit(size);
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_flags(&self, flags: u32) -> bool {
+        self.header.flags & flags == flags
+    }
+
+    /// Notes that the block holds this kind of thing.
+    #[inline(always)]
+    pub fn flag(&mut self, flags: u32) {
+        if !self.has_flags(flags) {
+            self.add_flags(flags);
+        }
+    }
+
+    /// Moves the block to a larger buffer, if it deserves one that has room for `length` bytes.
+    pub fn grow_for(&mut self, length: usize) -> bool {
+        let Some(file) = self.file.filter(|_| self.set_aside.is_none()) else { return false };
+        let end = self.cursor() as usize;
+        let needs_most = self.sealed_bytes >= BUSY || length > SECOND_BUFFER / 4;
+        let size = if needs_most { file.max_buffer() } else { SECOND_BUFFER };
+        if size <= self.header.size as usize || end + length + TRAILER > size || file.is_crowded() {
+            return false;
+        }
         let _host = Undisturbed::new();
-        let whole = HEADER + BlockHeader::capacity(self.slot);
-        let mut sealed = None;
-        while !self.has_room(blob_bytes) {
-            if self.backed < whole {
-                let more = (3 * self.backed).min(whole - self.backed);
-                file.back(block_offset(self.slot) + self.backed as u64, more)?;
-                self.backed += more;
-                self.limit += more;
-            } else {
-                sealed = Some(self.seal(file)?);
-            }
+        let records = &self.buffer.mapping.bytes()[BlockHeader::SIZE..end];
+        let header = BlockHeader { size: size as u32, used: records.len() as u32, ..self.header };
+        let Ok(buffer) = file.new_buffer(&header, records) else { return false };
+        (self.buffer, self.header) = (buffer, header);
+        true
+    }
+
+    /// Ends the block at `now_ns`, if it is not sealed yet. The stream then needs to [`Self::begin`]
+    /// another. Until it does, [`Self::bytes`] stay as they are.
+    pub fn seal(&mut self, now_ns: i64) {
+        if self.is_new() || self.is_sealed() {
+            return;
         }
-        Ok(sealed)
-    }
-
-    /// Appends what `encode` writes.
-    ///
-    /// # Safety
-    /// At most one other record has been put since [`Self::has_room`] was true.
-    #[inline(always)]
-    pub unsafe fn put(&mut self, encode: impl FnOnce(&mut [u8; MAX_RECORD]) -> usize) {
-        // SAFETY: the caller's promise.
-        let length = encode(unsafe { &mut *self.end().cast() });
-        self.commit(length);
-    }
-
-    /// Adds to [`BlockHeader::flags`].
-    #[inline(always)]
-    pub fn flag(&mut self, flag: u64) {
-        if !self.block.is_null() {
-            // SAFETY: the header is mapped, and only this stream writes it.
-            unsafe { (*self.block).flags |= flag };
-        }
-    }
-
-    /// A death after the write and before the commit leaves the block twice, under one number.
-    fn seal(&mut self, file: &TraceFile) -> Result<*const [u8], Stopped> {
-        // SAFETY: the header and the used bytes are mapped, and only this stream writes them.
-        let (mut header, records) = unsafe {
-            (*self.block, std::slice::from_raw_parts(self.block.add(1).cast(), self.used()))
+        let offset = match self.store(now_ns) {
+            Ok(offset) => offset,
+            // The gap in the sequence tells a reader that what came before does not lead up to here.
+            Err(Refusal::NoRoom) if self.keeps_newest() && self.header.stream != DEFINITIONS => 0,
+            Err(refusal) => return self.stop(&refusal),
         };
-        header.checksum = header.checksum_of(records);
-        file.seal(bytemuck::bytes_of(&header), records, header.stream == DEFINITIONS)?;
-        self.extent = u64::from(header.sequence().wrapping_add(1)) << 32;
-        self.commit(0);
+        (self.header.previous, self.header.sequence) =
+            (offset, self.header.sequence.wrapping_add(1));
+        (self.used, self.copied_ns) = (self.buffer.mapping.size() as u32, -COPY_INTERVAL_NS);
+
+        let shared = self.set_aside.as_ref().unwrap_or(&self.buffer.mapping);
+        shared.word(offset_of!(BlockHeader, previous)).store(offset, Relaxed);
+        shared.half_word(shared.size() - TRAILER).store(self.header.sequence, Release);
+        shared.half_word(offset_of!(BlockHeader, used)).store(0, Release);
+        shared.half_word(offset_of!(BlockHeader, sequence)).store(self.header.sequence, Release);
         // A reader must see the new number before it sees the old records overwritten.
-        fence(Ordering::Release);
-        // SAFETY: as above.
-        unsafe { (*self.block).start_ns = clock::monotonic_ns() };
-        Ok(records)
+        fence(Release);
+    }
+
+    /// Begins a block that has room for `length` more bytes. If those are too many for a buffer,
+    /// only the [`Self::settle`] after them makes them last.
+    pub fn begin(&mut self, now_ns: i64, preamble: &[u8], flags: u32, length: usize) {
+        if let Some(mapping) = self.set_aside.take() {
+            self.buffer.mapping = mapping;
+        }
+        let Some(file) = self.file else { return };
+        let stream_flags = self.header.flags >> flag::STREAM_SHIFT;
+        self.header.flags = (stream_flags | flags) << flag::STREAM_SHIFT | flags;
+        (self.header.first_ns, self.header.preamble) = (now_ns, preamble.len() as u32);
+        self.used = 0;
+        let needed = preamble.len() + length;
+        if self.space(needed).is_none() && !self.grow_for(needed) {
+            let _host = Undisturbed::new();
+            let Some(private) = Mapping::private(needed + OVERHEAD) else {
+                file.stop(Stop::NoMemory);
+                return self.stop(&Refusal::Stopped);
+            };
+            self.set_aside = Some(std::mem::replace(&mut self.buffer.mapping, private));
+        }
+        let mapping = &self.buffer.mapping;
+        mapping.word(offset_of!(BlockHeader, first_ns)).store(now_ns as u64, Relaxed);
+        mapping.half_word(offset_of!(BlockHeader, preamble)).store(self.header.preamble, Relaxed);
+        mapping.half_word(offset_of!(BlockHeader, flags)).store(self.header.flags, Relaxed);
+        if let Some(space) = self.space(preamble.len()) {
+            space.copy_from_slice(preamble);
+            self.commit(preamble.len());
+        }
     }
 
     #[inline(always)]
-    fn used(&self) -> usize {
-        self.extent as u32 as usize
+    pub fn needs_settling(&self) -> bool {
+        self.set_aside.is_some() || self.has_local_buffer
     }
 
-    #[inline(always)]
-    fn end(&self) -> *mut u8 {
-        self.block.wrapping_add(1).cast::<u8>().wrapping_add(self.used())
+    /// Sees to what the mapping alone does not keep.
+    pub fn settle(&mut self, now_ns: i64) {
+        if self.set_aside.is_some() {
+            self.seal(now_ns);
+        }
+        if let Some(file) = self.file.filter(|_| self.has_local_buffer)
+            && (now_ns - self.copied_ns >= COPY_INTERVAL_NS || file.is_complete())
+        {
+            self.copy_to_folder(file);
+            self.copied_ns = now_ns;
+        }
     }
 
-    #[inline(always)]
-    fn commit(&mut self, length: usize) {
-        self.extent += length as u64;
-        // SAFETY: every caller has written into the block, so it is mapped.
-        let extent = unsafe { AtomicU64::from_ptr(&raw mut (*self.block).extent) };
-        extent.store(self.extent, Ordering::Release);
+    fn keeps_newest(&self) -> bool {
+        self.file.is_some_and(TraceFile::keeps_newest)
     }
-}
 
-/// The owner of a stream, which may have something to say at the start of each block.
-pub trait Writer {
-    fn stream(&mut self) -> &mut Stream;
+    fn is_sealed(&self) -> bool {
+        self.used as usize >= self.buffer.mapping.size()
+    }
 
-    /// `sealed` is valid until a record is put.
-    fn begin_block(&mut self, _sealed: *const [u8]) {}
-
-    /// On success, [`Stream::has_room`] is true.
-    #[inline(always)]
-    fn make_room(&mut self, blob_bytes: usize) -> Result<(), Stopped> {
-        if self.stream().has_room(blob_bytes) { Ok(()) } else { self.find_room(blob_bytes) }
+    /// Returns the offset of the sealed copy. A death right after leaves the block twice.
+    fn store(&mut self, now_ns: i64) -> Result<u64, Refusal> {
+        let file = self.file.ok_or(Refusal::Stopped)?;
+        let _host = Undisturbed::new();
+        let (end, sequence) = (self.cursor() as usize, self.header.sequence);
+        let records = &self.buffer.mapping.bytes()[BlockHeader::SIZE..end];
+        let zero_bits = sequence.trailing_zeros() as usize;
+        let target_zero_bits = skip_target(sequence).trailing_zeros() as usize;
+        let mut sealed = BlockHeader {
+            used: records.len() as u32,
+            size: end.next_multiple_of(ALIGNMENT) as u32,
+            last_ns: now_ns,
+            link: self.skip_offsets[target_zero_bits],
+            ..self.header
+        };
+        sealed.checksum = sealed.checksum_of(records);
+        let offset = file.store_block(&sealed, records)?;
+        self.skip_offsets[..=zero_bits].fill(offset);
+        self.sealed_bytes += end as u64;
+        Ok(offset)
     }
 
     #[cold]
-    #[inline(never)]
-    fn find_room(&mut self, blob_bytes: usize) -> Result<(), Stopped> {
-        if let Some(sealed) = self.stream().extend(blob_bytes)? {
-            self.begin_block(sealed);
-        }
-        self.stream().extend(blob_bytes).map(drop)
-    }
-
-    /// On success, there is room for an event in the block that holds the end of the blob.
-    #[inline(always)]
-    fn put_blob(&mut self, kind: Blob, slot: u16, mut bytes: &[u8]) -> Result<(), Stopped> {
-        loop {
-            let (part, rest) = bytes.split_at(bytes.len().min(MAX_PART));
-            let head = if rest.is_empty() { kind } else { Blob::Part }.head(slot, part.len());
-            self.make_room(Blob::HEAD + part.len())?;
-            let stream = self.stream();
-            // SAFETY: room has just been made.
-            unsafe {
-                stream.end().cast::<[u8; Blob::HEAD]>().write(head);
-                stream.end().add(Blob::HEAD).copy_from_nonoverlapping(part.as_ptr(), part.len());
-            }
-            stream.commit(Blob::HEAD + part.len());
-            if rest.is_empty() {
-                return Ok(());
-            }
-            bytes = rest;
+    fn add_flags(&mut self, flags: u32) {
+        self.header.flags |= flags << flag::STREAM_SHIFT | flags;
+        if self.file.is_some() {
+            let word = self.buffer.mapping.half_word(offset_of!(BlockHeader, flags));
+            word.store(self.header.flags, Relaxed);
         }
     }
-}
 
-impl Writer for Stream {
-    fn stream(&mut self) -> &mut Stream {
-        self
+    #[cold]
+    fn copy_to_folder(&mut self, file: &TraceFile) {
+        let _host = Undisturbed::new();
+        let mapping = self.set_aside.as_mut().unwrap_or(&mut self.buffer.mapping);
+        let used = mapping.half_word(offset_of!(BlockHeader, used)).load(Relaxed) as usize;
+        file.copy_buffer(self.buffer.offset, mapping, used);
+        file.copy_header();
+    }
+
+    fn stop(&mut self, refusal: &Refusal) {
+        if let (Some(file), Refusal::NoRoom) = (self.file, refusal) {
+            if file.keeps_newest() { Unkept::OtherName.count() } else { file.stop(Stop::MaxSize) }
+        }
+        *self = Self::closed();
     }
 }

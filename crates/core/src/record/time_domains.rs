@@ -1,12 +1,14 @@
 //! Turning the timestamps of deferred events into times on the monotonic clock.
+#![forbid(unsafe_code)]
 
-use super::domain::Domain;
-use super::process;
+use super::file::Unkept;
+use super::names::Domain;
 use crate::abi::*;
-use crate::os::PageVec;
 use crate::os::clock::{self, Reading};
-use crate::os::{Undisturbed, loader, with_default_float};
+use crate::os::{self, Locked, PageVec, Undisturbed, with_default_float};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+static TIME_DOMAINS: Locked<Option<TimeDomains>> = Locked::new(os::fork::lock(), None);
 
 /// How many time domains a conversion may pass through.
 const MAX_CHAIN: usize = 8;
@@ -15,11 +17,7 @@ const MAX_CHAIN: usize = 8;
 static IS_PROVIDED_BY_OTHER: AtomicBool = AtomicBool::new(false);
 
 /// A function of the program that reads a clock.
-#[derive(Clone, Copy)]
-pub enum Source {
-    Plain(unsafe extern "C" fn() -> i64),
-    WithData(unsafe extern "C" fn(*mut c_void) -> i64, *mut c_void),
-}
+pub type Source = &'static (dyn Fn() -> i64 + Sync);
 
 /// A straight line from one clock to another.
 #[derive(Clone, Copy)]
@@ -70,7 +68,7 @@ pub struct TimeDomains {
 }
 
 impl TimeDomains {
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self {
             known: PageVec::new(),
             counter_origin: read_counter(),
@@ -194,7 +192,17 @@ fn read_counter() -> Reading {
 
 /// Runs `work` on the process's time domains. `work` gives `None` for want of memory.
 pub fn with<T>(work: impl FnOnce(&mut TimeDomains) -> Option<T>) -> Option<T> {
-    process::with(|process| with_default_float(|| work(&mut process.time_domains)))
+    let result = TIME_DOMAINS
+        .with(|all| with_default_float(|| work(all.get_or_insert_with(TimeDomains::new))));
+    if !matches!(result, Some(Some(_))) {
+        Unkept::NoMemory.count();
+    }
+    result?
+}
+
+/// Takes the first reading of the CPU's counter, from which its rate is measured.
+pub fn start() {
+    with(|_| Some(()));
 }
 
 /// Notes that `nvtxTimestampGet` gave the program `given`, where the recorder answered `own`.
@@ -207,13 +215,6 @@ pub fn note_provided_timestamp(given: i64, own: i64) {
 }
 
 pub fn set_source(domain: Domain, clock: u64, source: Option<Source>) {
-    let _host = Undisturbed::new();
-    // The function may be a plugin's, and NVTX has no call that takes it back.
-    match source {
-        Some(Source::Plain(read)) => loader::pin(read as usize),
-        Some(Source::WithData(read, _)) => loader::pin(read as usize),
-        None => {}
-    }
     with(|clocks| clocks.entry(domain, clock).map(|known| known.source = source));
     line_from(domain, clock);
 }
@@ -236,13 +237,7 @@ pub fn line_from(domain: Domain, clock: u64) -> Option<Line> {
     let Some(source) = source else { return line };
     // Outside the lock, since the program's function may call NVTX.
     let _host = Undisturbed::new();
-    // SAFETY: the program gave the function for this purpose.
-    let Reading { other, monotonic_ns } = Reading::of(|| unsafe {
-        match source {
-            Source::Plain(read) => read(),
-            Source::WithData(read, data) => read(data),
-        }
-    });
+    let Reading { other, monotonic_ns } = Reading::of(source);
     with(|clocks| {
         let pair = [clock, NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_MONOTONIC];
         clocks.relate(domain, pair, [other, monotonic_ns], None)?;

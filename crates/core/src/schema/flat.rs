@@ -1,34 +1,42 @@
 //! Structs of plain numbers and enums, the usual payloads, whose fields need no [`Walk`](super::Walk).
 
 use super::entry::{Count, Place, Role};
-use super::scalar::{Element, unsigned};
-use super::{Payload, Type, Types};
-use nvtxide_format::token::Token;
+use super::scalar::{Element, Scalar};
+use super::{Enum, Type, Types};
+use nvtxide_format::layout::FieldKind;
+
+pub struct FlatField<'a> {
+    pub label: u32,
+    pub offset: usize,
+    pub kind: FieldKind,
+    pub size: usize,
+    /// Of an enum.
+    pub names: Option<&'a Enum>,
+}
 
 impl Types {
-    /// Shows each field's label and value. Breaks off with `None` if `show` does, or at a field
-    /// that takes a walk.
-    #[inline(always)]
-    pub fn show_flat(
+    /// `None`, for the whole or for a field, if the schema takes a walk.
+    pub fn flat_fields(
         &self,
         domain: u64,
-        payload: &Payload<'_>,
-        mut show: impl FnMut(u32, Token<'static>) -> Option<()>,
-    ) -> Option<()> {
-        let schema = self.schema(domain, payload.schemaId).filter(|schema| schema.is_flat)?;
-        for entry in &schema.entries {
-            let at = payload.region().after(entry.offset?)?;
-            let token = match entry.element {
-                Element::Scalar(scalar, size) => Token::Number(scalar.number(at.first(size)?)?),
+        id: u64,
+    ) -> Option<impl Iterator<Item = Option<FlatField<'_>>>> {
+        let schema = self.schema(domain, id).filter(|schema| schema.is_flat)?;
+        Some(schema.entries.iter().map(move |entry| {
+            let (kind, size, names) = match entry.element {
+                Element::Scalar(Scalar::Unsigned, size) => (FieldKind::Unsigned, size, None),
+                Element::Scalar(Scalar::Signed, size) => (FieldKind::Signed, size, None),
+                Element::Scalar(Scalar::Float | Scalar::Double, size) => {
+                    (FieldKind::Float, size, None)
+                }
                 Element::Registered(id) => {
                     let Type::Enum(names) = self.get(domain, id)? else { return None };
-                    Token::String(names.label_of(unsigned(at.first(names.size)?))?)
+                    (FieldKind::Unsigned, names.size, Some(names))
                 }
-                Element::Letter(_) => return None,
+                Element::Scalar(..) | Element::Letter(_) => return None,
             };
-            show(entry.label, token)?;
-        }
-        Some(())
+            Some(FlatField { label: entry.label, offset: entry.offset?, kind, size, names })
+        }))
     }
 }
 

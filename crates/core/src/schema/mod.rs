@@ -23,6 +23,7 @@ pub use borrowed::{Array, Borrowed, Flex, MAX_SEMANTICS, Payload};
 pub use compile::{EventKind, Schema};
 pub use entry::{CounterSemantics, Entry, Moment, Role, Semantics};
 pub use enums::Enum;
+pub use flat::FlatField;
 pub use region::Region;
 pub use scalar::{Scalar, unsigned};
 pub use table::Table;

@@ -137,6 +137,25 @@ pub fn is_in_use(path: &Path) -> bool {
     super::storage::is_local(path) && File::open(path).is_ok_and(is_refused)
 }
 
+/// Tells the processes that open `file` after this one that it is in use, for as long as it is open
+/// or mapped. If no other is using it, `reset` runs first. It never waits.
+pub fn share(file: &File, reset: impl FnOnce()) {
+    // SAFETY: the descriptor is open.
+    let lock = |kind| unsafe { libc::flock(file.as_raw_fd(), kind | libc::LOCK_NB) } == 0;
+    if lock(libc::LOCK_EX) {
+        reset();
+    }
+    lock(libc::LOCK_SH);
+}
+
+/// Fails, and raises no signal, past the limit on the size of files.
+pub fn write_all_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    if offset + bytes.len() as u64 > size_limit() {
+        return Err(ErrorKind::FileTooLarge.into());
+    }
+    std::os::unix::fs::FileExt::write_all_at(file, bytes, offset)
+}
+
 /// A shared mapping of bytes that have been written. It outlasts the file's descriptor.
 pub fn map(file: &File, offset: u64, length: usize) -> io::Result<Mapping> {
     map_descriptor(file.as_raw_fd(), offset, length)

@@ -20,6 +20,20 @@ pub fn command_name() -> &'static [u8] {
     unsafe { CStr::from_ptr(program_invocation_short_name).to_bytes() }
 }
 
+/// The name that `exec` gave the process's first thread.
+pub fn first_thread_name() -> super::thread::Name {
+    // SAFETY: getauxval has no preconditions, and this entry is 0 or a C string.
+    let path = unsafe {
+        let path = libc::getauxval(libc::AT_EXECFN) as *const c_char;
+        if path.is_null() { c"" } else { CStr::from_ptr(path) }
+    };
+    let file = path.to_bytes().rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+    let mut name = super::thread::Name::default();
+    let length = file.len().min(name.len() - 1);
+    name[..length].copy_from_slice(&file[..length]);
+    name
+}
+
 pub fn parent_id() -> u32 {
     std::os::unix::process::parent_id()
 }

@@ -2,13 +2,14 @@
 //! demands for the length of the call.
 #![allow(non_snake_case)]
 
+mod arguments;
 mod counters;
 mod deferred;
 mod names;
 mod ranges;
 mod schemas;
 
-use super::unkept::Unkept;
+use super::file::Unkept;
 use crate::abi::*;
 use names::{name_device, name_pointer};
 use nvtxResourceCUDARTType_t::*;
@@ -139,14 +140,5 @@ extern "C-unwind" fn ignore<Handle>(_: Handle) {}
 
 /// A forked child has no file until a call needs one.
 extern "C-unwind" fn initialize(_: *const c_void) {
-    super::process::with(|_| Some(()));
-}
-
-/// A copy of a struct whose first field is its size, as a `size_t`.
-///
-/// # Safety
-/// `given` is NULL or such a struct, and all zeros is a valid `T`.
-unsafe fn sized<T>(given: *const T) -> Option<T> {
-    // SAFETY: the caller's promise.
-    (!given.is_null()).then(|| unsafe { super::details::widen(given, *given.cast::<size_t>()) })
+    crate::edge::guard(None, || super::process::with(|_| Some(())));
 }

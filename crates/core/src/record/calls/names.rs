@@ -1,185 +1,171 @@
 //! Domains, strings, and the names of categories, threads and objects.
 
+use super::arguments::{AnyText, Letter};
+use super::ranges::sync_handle;
 use crate::abi::*;
-use crate::os;
-use crate::record::details::widen;
-use crate::record::domain::Domain;
-use crate::record::known_names::KnownNames;
+use crate::edge::guard;
+use crate::os::{self, PageVec};
+use crate::record::interner::Interner;
+use crate::record::names::{DOMAINS, Domain, STRINGS};
 use crate::record::process::{self, Process};
-use crate::record::registry::Registry;
-use crate::record::text::Text;
-use crate::record::threads;
+use crate::record::thread;
+use crate::schema::Array;
 use nvtxide_format::definition::{Definition, Subject};
-use nvtxide_setup::settings::Settings;
-use std::ffi::CStr;
 use std::ptr::{null_mut, without_provenance_mut};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// Runs `work` with the bytes of one of the current call's strings.
-pub fn with_text<T>(
-    text: impl Into<Text>,
-    work: impl FnOnce(&mut Registry, &[u8]) -> Option<T>,
+type Handle = nvtxDomainHandle_t;
+
+/// NVTX's resource types that name a thread.
+const THREAD_RESOURCES: [u32; 2] = [
+    nvtxResourceGenericType_t::NVTX_RESOURCE_TYPE_GENERIC_THREAD_NATIVE as u32,
+    nvtxResourceGenericType_t::NVTX_RESOURCE_TYPE_GENERIC_THREAD_POSIX as u32,
+];
+
+/// Runs `work` under the process's lock, with the bytes of a name.
+fn with_name<T>(
+    name: AnyText<'_>,
+    work: impl FnOnce(&mut Process, &[u8]) -> Option<T>,
 ) -> Option<T> {
-    process::with(|Process { registry, scratch, .. }| {
-        // SAFETY: the text is the current call's.
-        work(registry, unsafe { text.into().bytes(scratch) })
-    })
-}
-
-/// The handle of a name. Only a new name, or a wide one, takes the process's lock.
-fn handle_of<const SLOTS: usize, const WORDS: usize>(
-    known: &KnownNames<SLOTS, WORDS>,
-    name: Text,
-    register: impl FnOnce(&mut Registry, &Settings, &[u8]) -> Option<u32>,
-) -> Option<u32> {
-    if let Text::Narrow(text) = name
-        // SAFETY: the text is the current call's.
-        && let Some(handle) = known.find(unsafe { CStr::from_ptr(text) }.to_bytes())
-    {
-        return Some(handle);
-    }
-    process::with(|Process { registry, scratch, config, .. }| {
-        // SAFETY: the text is the current call's.
-        let name = unsafe { name.bytes(scratch) };
-        known.find(name).or_else(|| {
-            register(registry, &config.settings, name).inspect(|&new| _ = known.insert(name, new))
+    guard(None, || {
+        process::with(|process| {
+            let mut buffer = std::mem::replace(&mut process.scratch, PageVec::new());
+            let result = work(process, name.name(&mut buffer));
+            process.scratch = buffer;
+            result
         })
     })
 }
 
-/// The registered string with this text.
-pub fn string_of(text: impl Into<Text>) -> Option<u32> {
-    static KNOWN: KnownNames<{ 1 << 14 }, { 1 << 16 }> = KnownNames::new();
-    match text.into() {
-        Text::Registered(string) => Some(string),
-        text => handle_of(&KNOWN, text, |registry, _, text| registry.string(text)),
+/// The number of a name. Only a new name, or a wide one, takes the process's lock.
+fn number_of(
+    known: &Interner,
+    name: AnyText<'_>,
+    register: impl FnOnce(&mut Process, &[u8]) -> Option<u32>,
+) -> Option<u32> {
+    if let AnyText::Narrow(text) = name
+        && let Some(number) = guard(None, || known.find(text.message(&mut PageVec::new()).text()))
+    {
+        return Some(number);
     }
+    with_name(name, register)
 }
 
-pub extern "C-unwind" fn register_string(
-    _: nvtxDomainHandle_t,
-    text: impl Into<Text>,
+pub unsafe extern "C-unwind" fn register_string<L: Letter>(
+    _: Handle,
+    text: *const L,
 ) -> nvtxStringHandle_t {
-    without_provenance_mut(string_of(text).unwrap_or(0) as usize)
+    // SAFETY: the string is the current call's.
+    let text = unsafe { L::any_text(text) };
+    without_provenance_mut(number_of(&STRINGS, text, Process::register_string).unwrap_or(0) as usize)
 }
 
 /// A NULL name gives the default domain.
-pub extern "C-unwind" fn create_domain(name: impl Into<Text>) -> nvtxDomainHandle_t {
-    static KNOWN: KnownNames<{ 1 << 10 }, { 1 << 12 }> = KnownNames::new();
-    let number = match name.into() {
-        Text::None => None,
-        name => handle_of(&KNOWN, name, |registry, settings, name| {
-            Some(registry.domain(name, settings)?.0.into())
-        }),
-    };
-    number.map_or(Domain::DEFAULT, |number| Domain(number as u16)).handle()
+pub unsafe extern "C-unwind" fn create_domain<L: Letter>(name: *const L) -> Handle {
+    if name.is_null() {
+        return Domain::DEFAULT.handle();
+    }
+    // SAFETY: the string is the current call's.
+    let name = unsafe { L::any_text(name) };
+    let number =
+        number_of(&DOMAINS, name, |process, name| Some(process.create_domain(name)?.0.into()));
+    Domain(number.unwrap_or(0) as u16).handle()
 }
 
 /// A pause does not count: some clients ask only once.
-pub extern "C-unwind" fn is_enabled(domain: nvtxDomainHandle_t) -> u8 {
+pub extern "C-unwind" fn is_enabled(domain: Handle) -> u8 {
     let domain = Domain::of(domain);
     (domain == Domain::CONTROL || !domain.is_excluded()).into()
 }
 
-pub extern "C-unwind" fn name_category(category: u32, name: impl Into<Text>) {
-    name_category_in(Domain::DEFAULT.handle(), category, name);
+pub unsafe extern "C-unwind" fn name_category<L: Letter>(category: u32, name: *const L) {
+    // SAFETY: the same call, in the default domain.
+    unsafe { name_category_in(Domain::DEFAULT.handle(), category, name) };
 }
 
-pub extern "C-unwind" fn name_category_in(
-    domain: nvtxDomainHandle_t,
+pub unsafe extern "C-unwind" fn name_category_in<L: Letter>(
+    domain: Handle,
     key: u32,
-    name: impl Into<Text>,
+    name: *const L,
 ) {
-    let domain = Domain::of(domain).0;
-    with_text(name, |registry, text| {
-        registry.inheritable(Definition { domain, key, ..Definition::new(Subject::Category, text) })
+    let Domain(domain) = Domain::of(domain);
+    // SAFETY: the string is the current call's.
+    with_name(unsafe { L::any_text(name) }, |process, text| {
+        process.define(Definition { domain, key, ..Definition::new(Subject::Category, text) })
     });
 }
 
-pub extern "C-unwind" fn name_thread(id: u32, name: impl Into<Text>) {
-    let is_own = id == threads::pthread_id() || id == os::thread::id();
-    let (subject, key) =
-        if is_own { (Subject::OwnThread, threads::owner()) } else { (Subject::OtherThread, id) };
-    with_text(name, |registry, text| {
-        registry.write(Definition { key, ..Definition::new(subject, text) })
-    });
+pub unsafe extern "C-unwind" fn name_thread<L: Letter>(id: u32, name: *const L) {
+    // SAFETY: the string is the current call's.
+    give_thread_name(id, unsafe { L::any_text(name) });
 }
 
-pub extern "C-unwind" fn name_device<const KIND: u32, Name: Into<Text>>(device: c_int, name: Name) {
-    name_resource(Domain::DEFAULT, KIND, device as u64, name.into());
+fn give_thread_name(id: u32, name: AnyText<'_>) {
+    if id == os::thread::handle() as u32 || id == os::thread::id() {
+        thread::with(|thread| thread.encoder.name_thread(name.name(&mut thread.scratch.text)));
+    } else {
+        with_name(name, |process, name| process.name_thread(id, name));
+    }
 }
 
-pub extern "C-unwind" fn name_pointer<const KIND: u32, Name: Into<Text>>(
+pub unsafe extern "C-unwind" fn name_device<const KIND: u32, L: Letter>(
+    device: c_int,
+    name: *const L,
+) {
+    // SAFETY: the string is the current call's.
+    name_resource(Domain::DEFAULT, KIND, device as u64, unsafe { L::any_text(name) });
+}
+
+pub unsafe extern "C-unwind" fn name_pointer<const KIND: u32, L: Letter>(
     object: *mut c_void,
-    name: Name,
+    name: *const L,
 ) {
-    name_resource(Domain::DEFAULT, KIND, object.addr() as u64, name.into());
+    // SAFETY: the string is the current call's.
+    name_resource(Domain::DEFAULT, KIND, object.addr() as u64, unsafe { L::any_text(name) });
 }
 
 /// All resources get one handle, since nothing is done with it.
 pub unsafe extern "C-unwind" fn create_resource(
-    domain: nvtxDomainHandle_t,
+    domain: Handle,
     given: *mut nvtxResourceAttributes_t,
 ) -> nvtxResourceHandle_t {
-    if given.is_null() {
-        return null_mut();
-    }
-    // SAFETY: the struct has the size that it states, and both kinds of identifier are 64 bits.
-    let (given, id) = unsafe {
-        let given = widen(given, (*given).size.into());
-        (given, given.identifier.ullValue)
+    // SAFETY: the attributes are the current call's, and both kinds of identifier are 64 bits.
+    let (kind, id, name) = unsafe {
+        let Some(given) = Array::sized(given).first() else { return null_mut() };
+        let name = AnyText::new(given.messageType, &given.message);
+        (given.identifierType as u32, given.identifier.ullValue, name)
     };
-    let name = Text::of_message(given.messageType, &given.message);
-    name_resource(Domain::of(domain), given.identifierType as u32, id, name);
+    if THREAD_RESOURCES.contains(&kind) {
+        give_thread_name(id as u32, name);
+    }
+    name_resource(Domain::of(domain), kind, id, name);
     without_provenance_mut(1)
 }
 
 #[inline(never)]
-fn name_resource(Domain(domain): Domain, key: u32, id: u64, name: Text) {
-    process::with(|Process { registry, scratch, config, .. }| {
-        let (subject, text) = match name {
-            Text::Registered(string) => (Subject::ResourceByString, &string.to_le_bytes()[..]),
-            // SAFETY: the text is the current call's.
-            _ => (Subject::Resource, unsafe { name.bytes(scratch) }),
-        };
-        registry.resource(Definition { subject, domain, key, id, text }, &config.settings)
+fn name_resource(domain: Domain, key: u32, id: u64, name: AnyText<'_>) {
+    with_name(name, |process, text| {
+        process.definitions.name(Definition {
+            subject: Subject::Resource,
+            domain: domain.0,
+            key,
+            id,
+            text,
+        })
     });
 }
 
-/// A handle holds all there is to one.
-#[derive(Clone, Copy)]
-pub struct SyncObject {
-    pub domain: Domain,
-    pub name: u32,
-}
-
-static SYNC_KEY: AtomicU32 = AtomicU32::new(0);
-
-impl SyncObject {
-    pub fn of(handle: nvtxSyncUser_t) -> Option<Self> {
-        let domain = Domain::of(without_provenance_mut(handle.addr() >> 32));
-        // A made-up handle must not pass for a command.
-        (!handle.is_null() && domain != Domain::CONTROL)
-            .then_some(Self { domain, name: handle.addr() as u32 })
-    }
-
-    /// The string that names the payload field of sync events.
-    pub fn key() -> u32 {
-        SYNC_KEY.load(Relaxed)
-    }
-}
-
 pub unsafe extern "C-unwind" fn create_sync_object(
-    domain: nvtxDomainHandle_t,
+    domain: Handle,
     given: *const nvtxSyncUserAttributes_t,
 ) -> nvtxSyncUser_t {
-    // SAFETY: the struct has the size that it states.
-    let given = (!given.is_null()).then(|| unsafe { widen(given, (*given).size.into()) });
-    let name =
-        given.map_or(Text::None, |given| Text::of_message(given.messageType, &given.message));
-    let Some((key, name)) = string_of(c"sync".as_ptr()).zip(string_of(name)) else {
-        return null_mut();
+    // SAFETY: the attributes are the current call's.
+    let name = unsafe {
+        let given = Array::sized(given).first();
+        given.map_or(AnyText::Registered(0), |it| AnyText::new(it.messageType, &it.message))
     };
-    SYNC_KEY.store(key, Relaxed);
-    without_provenance_mut(Domain::of(domain).index() << 32 | name as usize)
+    let string = match name {
+        AnyText::Registered(handle @ 1..) => Some(handle.try_into().unwrap_or(u32::MAX)),
+        _ => number_of(&STRINGS, name, Process::register_string),
+    };
+    string.map_or(null_mut(), |string| sync_handle(Domain::of(domain), string))
 }

@@ -1,13 +1,14 @@
 //! Registering schemas, enums and scopes.
 
-use super::names::string_of;
 use crate::abi::*;
+use crate::edge::guard;
 use crate::os::KeepErrno;
-use crate::record::contain;
-use crate::record::domain::Domain;
-use crate::record::payload::TYPES;
-use crate::record::unkept::Unkept;
-use crate::schema::{Enum, Schema, Type};
+use crate::record::file::Unkept;
+use crate::record::names::Domain;
+use crate::record::payload::{self, TYPES};
+use crate::record::process;
+use crate::schema::{Array, Enum, Schema, Type};
+use std::ffi::CStr;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The id that the program chose, or else a new one. Schemas, scopes, time domains and counters
@@ -23,9 +24,9 @@ pub unsafe extern "C-unwind" fn register_schema(
     given: *const nvtxPayloadSchemaAttr_t,
 ) -> u64 {
     // SAFETY: the attributes are the current call's.
-    register(domain, |domain| unsafe {
-        let (schema, id) =
-            Schema::compile(crate::schema::Array::new(given, 1).first()?, &TYPES, domain, &label)?;
+    let given = unsafe { Array::new(given, 1) };
+    register(Domain::of(domain), |domain| {
+        let (schema, id) = Schema::compile(given.first()?, &TYPES, domain, &label)?;
         Some((Type::Schema(schema), id))
     })
 }
@@ -35,9 +36,9 @@ pub unsafe extern "C-unwind" fn register_enum(
     given: *const nvtxPayloadEnumAttr_t,
 ) -> u64 {
     // SAFETY: the attributes are the current call's.
-    register(domain, |_| unsafe {
-        Enum::compile(crate::schema::Array::new(given, 1).first()?, &label)
-            .map(|(names, id)| (Type::Enum(names), id))
+    let given = unsafe { Array::new(given, 1) };
+    register(Domain::of(domain), |_| {
+        Enum::compile(given.first()?, &label).map(|(names, id)| (Type::Enum(names), id))
     })
 }
 
@@ -46,24 +47,23 @@ pub unsafe extern "C-unwind" fn register_scope(
     given: *const nvtxScopeAttr_t,
 ) -> u64 {
     Unkept::Call(Function::nvtxScopeRegister).count();
-    // SAFETY: the struct has the size that it states.
-    let given = unsafe { super::sized(given) };
+    // SAFETY: the attributes are the current call's.
+    let given = unsafe { Array::sized(given) }.first();
     given.map_or(NVTX_SCOPE_NONE, |given| chosen_or_new(given.scopeId))
 }
 
-fn label(name: &std::ffi::CStr) -> u32 {
-    string_of(name.as_ptr()).unwrap_or(0)
+fn label(name: &CStr) -> u32 {
+    process::with(|process| process.register_string(name.to_bytes())).unwrap_or(0)
 }
 
-fn register(domain: nvtxDomainHandle_t, compile: impl FnOnce(u64) -> Option<(Type, u64)>) -> u64 {
+fn register(domain: Domain, compile: impl FnOnce(u64) -> Option<(Type, u64)>) -> u64 {
     let _errno = KeepErrno::new();
-    let domain = Domain::of(domain).0.into();
-    let registered = contain(|| {
-        let (compiled, chosen) = compile(domain)?;
+    let registered = guard(None, || {
+        let (compiled, chosen) = compile(domain.0.into())?;
         let id = chosen_or_new(chosen);
-        TYPES.insert(domain, id, compiled).map(|()| id)
+        payload::register(domain, id, compiled).map(|()| id)
     });
-    registered.flatten().unwrap_or_else(|| {
+    registered.unwrap_or_else(|| {
         Unkept::BadSchema.count();
         0
     })

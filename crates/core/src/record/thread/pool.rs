@@ -1,10 +1,11 @@
-//! Large items that threads take and give back with no lock. None is ever freed.
+//! Items that threads take and give back with no lock. None is ever freed.
 
-use crate::os::{memory, race_checker};
+use crate::os::atomic::Ordering::{Acquire, Relaxed, Release};
+use crate::os::atomic::{AtomicBool, AtomicPtr};
+use crate::os::{self, race_checker};
 use std::cell::UnsafeCell;
 use std::mem::offset_of;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicPtr};
+use std::ptr::NonNull;
 
 #[repr(C)]
 struct Member<T> {
@@ -20,14 +21,13 @@ struct CacheAligned<T>(UnsafeCell<T>);
 
 pub struct Pool<T>(AtomicPtr<Member<T>>);
 
-impl<T> Pool<T> {
+impl<T: 'static> Pool<T> {
     pub const fn new() -> Self {
         Self(AtomicPtr::new(std::ptr::null_mut()))
     }
 
-    /// A free item, or else a new one: zeroed memory, passed to `prepare`. `None` for want of
-    /// memory.
-    pub fn take(&self, prepare: impl FnOnce(*mut T)) -> Option<*mut T> {
+    /// A free item, or else one that `make` makes. `None` for want of memory.
+    pub fn take(&self, make: impl FnOnce() -> Option<T>) -> Option<NonNull<T>> {
         let mut member = self.0.load(Acquire);
         // SAFETY: listed members are never freed, and a new one is ours alone until it is listed.
         unsafe {
@@ -35,28 +35,31 @@ impl<T> Pool<T> {
                 let is_taken = &(*member).is_taken;
                 if !is_taken.load(Relaxed) && !is_taken.swap(true, Acquire) {
                     race_checker::acquired(is_taken);
-                    return Some((&raw mut (*member).item).cast());
+                    return NonNull::new((&raw mut (*member).item).cast());
                 }
                 member = (*member).next;
             }
-            let member = memory::map_private(size_of::<Member<T>>())?.cast::<Member<T>>().as_ptr();
-            let item = (&raw mut (*member).item).cast();
-            (*member).is_taken.store(true, Relaxed);
-            prepare(item);
+            let item = CacheAligned(UnsafeCell::new(make()?));
+            let member: *mut _ = os::leak(Member {
+                next: std::ptr::null_mut(),
+                is_taken: AtomicBool::new(true),
+                item,
+            })?;
             let _ = self.0.fetch_update(Release, Relaxed, |first| {
                 (*member).next = first;
                 Some(member)
             });
-            Some(item)
+            NonNull::new((&raw mut (*member).item).cast())
         }
     }
 
     /// # Safety
     /// `item` came from [`Self::take`], and its taker is done with it.
-    pub unsafe fn give_back(item: *mut T) {
+    pub unsafe fn give_back(item: NonNull<T>) {
+        let member =
+            item.as_ptr().wrapping_byte_sub(offset_of!(Member<T>, item)).cast::<Member<T>>();
         // SAFETY: the item lies in a member.
-        let is_taken =
-            unsafe { &(*item.byte_sub(offset_of!(Member<T>, item)).cast::<Member<T>>()).is_taken };
+        let is_taken = unsafe { &(*member).is_taken };
         race_checker::released(is_taken);
         is_taken.store(false, Release);
     }

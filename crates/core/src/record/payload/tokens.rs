@@ -1,18 +1,17 @@
 //! Turning a call's payloads into tokens, and lifting the fields that describe the event itself.
 
-use super::details::{Details, Scratch};
-use super::domain::Domain;
-use super::text::{Text, append_utf8};
-use super::unkept::Unkept;
+use super::TYPES;
 use crate::abi::*;
+use crate::os::PageVec;
+use crate::record::details::{Details, Message, append_utf8};
+use crate::record::file::Unkept;
+use crate::record::names::{Domain, STRINGS};
 use crate::schema::{
-    Entry, Enum, Failure, Flex, Group, Moment, Role, Scalar, Sink, Types, Walk, unsigned,
+    self, Entry, Enum, Failure, Flex, Group, Moment, Role, Scalar, Sink, Walk, unsigned,
 };
-use nvtxide_format::token::{Number, Token};
-use nvtxide_format::v1::record::{MAX_BLOB, Payload};
-
-/// The schemas and enums of all domains. Their labels are registered strings.
-pub static TYPES: Types = Types::new();
+use nvtxide_format::record::{MAX_BLOB, Payload};
+use nvtxide_format::token::{MAX_KEY, Number, Token};
+use std::ops::Range;
 
 #[derive(Clone, Copy)]
 pub struct Timestamp {
@@ -20,71 +19,82 @@ pub struct Timestamp {
     pub clock: u64,
 }
 
-pub struct Encoded {
-    pub details: Details,
+pub struct Encoded<'a> {
+    pub details: Details<'a>,
     /// Of a deferred event: the start or the only time, and the end.
     pub times: [Option<Timestamp>; 2],
     pub is_range: bool,
 }
 
-/// Gives the tokens that an [`Encoder`] would for one flat struct, in a third of the time.
-#[inline(never)]
-pub fn encode_flat(
-    domain: Domain,
-    list: &[crate::schema::Payload<'_>],
-    scratch: &mut Scratch,
-) -> Option<()> {
-    let [data] = list else { return None };
-    scratch.tokens.truncate(0);
-    scratch.put(Token::Fields).then_some(())?;
-    {
-        TYPES.show_flat(
-            domain.0.into(),
-            data,
-            #[inline(always)]
-            |label, value| (scratch.put(Token::Key(label)) && scratch.put(value)).then_some(()),
-        )?;
-    }
-    scratch.put(Token::End).then_some(())
+/// Appends a token, if it fits in a record and in memory.
+#[inline(always)]
+pub fn put_token(out: &mut PageVec<u8>, token: Token<'_>) -> bool {
+    let mut bytes = &[][..];
+    let head = out.extend_in_place(|head| {
+        let length;
+        (length, bytes) = token.encode(head);
+        length
+    });
+    head.is_some()
+        && (bytes.is_empty() || (out.len() + bytes.len() < MAX_BLOB && out.extend(bytes).is_some()))
 }
 
-pub struct Encoder<'a> {
-    scratch: &'a mut Scratch,
-    result: Encoded,
+/// The text of an entry's name. One that has none is empty.
+pub fn key_of(label: u32) -> &'static [u8] {
+    let text = Message::Registered(label).text();
+    &text[..text.len().min(MAX_KEY)]
+}
+
+pub struct TokenWriter<'a> {
+    tokens: &'a mut PageVec<u8>,
+    result: Encoded<'a>,
     is_deferred: bool,
+    /// Where among the tokens the field lies that is the event's message, and how long its text is.
+    message: Option<(Range<usize>, usize)>,
+    /// The handle that was shown last.
+    string: Option<u32>,
     /// How many groups are open. The event's own fields are at 1.
     nesting: usize,
     is_too_large: bool,
 }
 
-impl<'a> Encoder<'a> {
-    pub fn new(details: Details, scratch: &'a mut Scratch, is_deferred: bool) -> Self {
-        scratch.tokens.truncate(0);
+impl<'a> TokenWriter<'a> {
+    pub fn new(details: Details<'a>, tokens: &'a mut PageVec<u8>, is_deferred: bool) -> Self {
+        tokens.truncate(0);
         let result = Encoded { details, times: [None; 2], is_range: false };
-        Self { scratch, result, is_deferred, nesting: 1, is_too_large: false }
+        Self {
+            tokens,
+            result,
+            is_deferred,
+            message: None,
+            string: None,
+            nesting: 1,
+            is_too_large: false,
+        }
     }
 
     /// The fields of all payloads make one object. A lone payload of a predefined type is a value.
     pub fn encode(
         mut self,
         domain: Domain,
-        list: &[crate::schema::Payload<'_>],
+        list: &[schema::Payload<'_>],
         flex: Option<Flex<'_>>,
-    ) -> Encoded {
+    ) -> Encoded<'a> {
         let shown = list.iter().filter(|data| data.schemaId != NVTX_TYPE_PAYLOAD_SCHEMA_REFERENCED);
         let is_bare =
             matches!(list, [only] if TYPES.schema(domain.0.into(), only.schemaId).is_none());
         if !is_bare {
             self.put(Token::Fields);
         }
-        let empty = self.scratch.tokens.len();
+        let empty = self.tokens.len();
         for data in shown {
-            let before = self.scratch.tokens.len();
+            let before = self.tokens.len();
             let mut walk = Walk::new(&TYPES, domain.0.into(), list, flex, &mut self);
             let failure = walk.payload(data, !is_bare).err();
-            self.is_too_large |= self.scratch.tokens.len() >= MAX_BLOB;
+            self.is_too_large |= self.tokens.len() >= MAX_BLOB;
             if std::mem::take(&mut self.is_too_large) || failure.is_some() {
-                self.scratch.tokens.truncate(before);
+                self.tokens.truncate(before);
+                self.message.take_if(|(field, _)| field.start >= before);
                 self.nesting = 1;
                 match failure {
                     Some(Failure::UnknownSchema) => Unkept::UnknownSchema.count(),
@@ -92,34 +102,58 @@ impl<'a> Encoder<'a> {
                 }
             }
         }
-        if self.scratch.tokens.len() > empty {
-            if !is_bare {
-                self.put(Token::End);
-            }
-            self.result.details.payload = match Token::decode(&mut &self.scratch.tokens[..]) {
+        let message_bytes = self.message.as_ref().map_or(0, |(field, _)| field.len());
+        let has_values = self.tokens.len() - message_bytes > empty;
+        if !is_bare {
+            self.put(Token::End);
+        }
+        // The message's field goes behind the others, which are the payload.
+        let tokens: &'a mut [u8] = self.tokens;
+        if let Some((field, _)) = &self.message {
+            tokens[field.start..].rotate_left(field.len());
+        }
+        let (tokens, message) = tokens.split_at(tokens.len() - message_bytes);
+        if let Some((_, length)) = self.message {
+            self.result.details.message = Message::Text(&message[message.len() - length..]);
+        }
+        if has_values {
+            self.result.details.payload = Some(match Token::decode(&mut { tokens }) {
                 Some(Token::Number(number)) => Payload::Number(number),
-                _ => Payload::Attached,
-            };
+                _ => Payload::Tokens(tokens),
+            });
         }
         self.result
     }
 
     #[inline(always)]
     fn put(&mut self, token: Token<'_>) {
-        self.is_too_large |= !self.scratch.put(token);
+        self.is_too_large |= !put_token(self.tokens, token);
+    }
+
+    /// Takes the field that starts at `mark` for the event's message, if it is a text.
+    fn hold_message(&mut self, mut mark: usize) -> Option<()> {
+        let field = &mut self.tokens.get(mark..)?;
+        let (_key, Token::Text(text)) = (Token::decode(field)?, Token::decode(field)?) else {
+            return None;
+        };
+        let length = text.len();
+        if let Some((earlier, _)) = self.message.take() {
+            self.tokens.copy_within(earlier.end.., earlier.start);
+            self.tokens.truncate(self.tokens.len() - earlier.len());
+            mark -= earlier.len();
+        }
+        self.message = Some((mark..self.tokens.len(), length));
+        Some(())
     }
 
     /// Takes the field that starts at `mark` for the event itself, if its value is fit for that.
     fn lift(&mut self, entry: &Entry, mark: usize) -> Option<()> {
-        let field = &mut self.scratch.tokens.get(mark..)?;
+        let field = &mut self.tokens.get(mark..)?;
         let (_key, value) = (Token::decode(field)?, Token::decode(field)?);
         let Encoded { details, times, is_range } = &mut self.result;
         match (entry.role, value) {
-            (Role::Message, Token::String(string)) => details.message = Text::Registered(string),
-            (Role::Message, Token::Text(text)) => {
-                self.scratch.text.truncate(0);
-                self.scratch.text.extend(text)?;
-                details.message = Text::Buffered;
+            (Role::Message, Token::Text(_)) => {
+                details.message = Message::Registered(self.string?);
             }
             (Role::Category, Token::Number(number)) => details.category = number.bits as u32,
             (Role::Color, Token::Number(number)) => details.color = Some(number.bits as u32),
@@ -136,22 +170,28 @@ impl<'a> Encoder<'a> {
     }
 }
 
-impl Sink for Encoder<'_> {
+impl Sink for TokenWriter<'_> {
     type Mark = usize;
 
     #[inline(always)]
     fn begin_field(&mut self, entry: &Entry) -> usize {
-        let mark = self.scratch.tokens.len();
-        self.put(Token::Key(entry.label));
+        let mark = self.tokens.len();
+        self.put(Token::TextKey(key_of(entry.label)));
+        self.string = None;
         mark
     }
 
     #[inline(always)]
     fn end_field(&mut self, entry: &Entry, mark: usize) {
-        let is_lifted =
-            entry.role != Role::Data && self.nesting == 1 && self.lift(entry, mark).is_some();
-        if is_lifted || entry.is_hidden {
-            self.scratch.tokens.truncate(mark);
+        let is_own = entry.role != Role::Data && self.nesting == 1;
+        if is_own && self.lift(entry, mark).is_some() {
+            return self.tokens.truncate(mark);
+        }
+        if is_own && entry.role == Role::Message && self.hold_message(mark).is_some() {
+            return;
+        }
+        if entry.is_hidden {
+            self.tokens.truncate(mark);
         }
     }
 
@@ -169,8 +209,11 @@ impl Sink for Encoder<'_> {
     fn scalar(&mut self, scalar: Scalar, bytes: &[u8]) {
         match (scalar.number(bytes), scalar) {
             (Some(number), _) => self.put(Token::Number(number)),
-            (None, Scalar::StringHandle) => match Text::of_handle(unsigned(bytes)) {
-                Text::Registered(string) => self.put(Token::String(string)),
+            (None, Scalar::StringHandle) => match Message::of_handle(unsigned(bytes)) {
+                Message::Registered(id) => {
+                    self.string = Some(id);
+                    self.put(Token::Text(STRINGS.text(id).unwrap_or(b"(unknown)")));
+                }
                 _ => self.put(Token::Null),
             },
             (None, _) => self.bytes(bytes),
@@ -182,7 +225,7 @@ impl Sink for Encoder<'_> {
             return self.put(Token::Text(bytes));
         }
         self.put(Token::Text(&[]));
-        let tokens = &mut self.scratch.tokens;
+        let tokens = &mut *self.tokens;
         let (start, units) = (tokens.len(), bytes.chunks_exact(unit).map(unsigned));
         let converted = match unit {
             _ if self.is_too_large || start + 2 * bytes.len() >= MAX_BLOB => None,
@@ -205,7 +248,7 @@ impl Sink for Encoder<'_> {
     fn enumerated(&mut self, names: &Enum, bytes: &[u8]) {
         let mut value = unsigned(bytes);
         if let Some(label) = names.label_of(value) {
-            return self.put(Token::String(label));
+            return self.put(Token::Text(Message::Registered(label).text()));
         }
         let whole = value;
         let flags = names.values.iter().filter(|it| it.is_flag && it.value != 0);
@@ -215,7 +258,7 @@ impl Sink for Encoder<'_> {
         }
         self.put(Token::Flags);
         for flag in flags {
-            self.put(Token::String(flag.label));
+            self.put(Token::Text(key_of(flag.label)));
             value &= !flag.value;
         }
         if value != 0 {

@@ -1,0 +1,196 @@
+//! Putting one event into a block: its label, its payload, and its time.
+
+use super::clock::ThreadClock;
+use super::labels::{LabelCache, Spelled, Vacancy};
+use super::open_ranges::{Frame, Positions};
+use crate::os::clock;
+use crate::record::details::Details;
+use crate::record::file::TraceFile;
+use crate::record::names::Domain;
+use crate::record::stream::Stream;
+use nvtxide_format::Put;
+use nvtxide_format::block::flag;
+use nvtxide_format::label::Label;
+use nvtxide_format::record::{Deferred, Payload, Record};
+
+/// Of an event's own record, with an `Amend`.
+pub const MOST_EVENT_BYTES: usize = 32;
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Push,
+    Pop,
+    Mark,
+    Sample,
+    Start { is_listed: bool },
+    End { back: u16 },
+    EndById { id: u64 },
+    Deferred(Deferred),
+}
+
+impl Action {
+    #[inline(always)]
+    pub fn instant(is_sample: bool) -> Self {
+        if is_sample { Self::Sample } else { Self::Mark }
+    }
+
+    /// An end is timed before the recorder's own work, and anything else after it.
+    #[inline(always)]
+    pub fn is_end(self) -> bool {
+        matches!(self, Self::Pop | Self::End { .. } | Self::EndById { .. })
+    }
+
+    /// What a block that holds it must say of itself.
+    #[inline(always)]
+    pub fn flags(self) -> u32 {
+        match self {
+            Self::Push | Self::Pop | Self::Mark | Self::Sample => 0,
+            Self::Start { is_listed: true } | Self::End { .. } => flag::STARTS,
+            Self::Start { is_listed: false } => flag::STARTS | flag::UNLISTED_STARTS,
+            Self::EndById { .. } => flag::ENDS_BY_ID,
+            Self::Deferred(_) => flag::DEFERRED,
+        }
+    }
+
+    #[inline(always)]
+    fn record(self, offset: u32, Domain(domain): Domain, label: u16) -> Record<'static> {
+        match self {
+            Self::Push => Record::Push { offset, label },
+            Self::Pop => Record::Pop { offset, domain },
+            Self::Mark => Record::Mark { offset, label },
+            Self::Sample => Record::Sample { offset, label },
+            Self::Start { .. } => Record::Start { offset, label },
+            Self::End { back } => Record::End { offset, back },
+            Self::EndById { id } => Record::EndById { offset, domain, id },
+            Self::Deferred(event) => Record::Deferred(Deferred { label, ..event }),
+        }
+    }
+}
+
+/// An event that is in the block.
+#[derive(Clone, Copy, Default)]
+pub struct Written {
+    pub ns: i64,
+    pub positions: Positions,
+    position: u32,
+}
+
+impl From<Written> for Frame {
+    #[inline(always)]
+    fn from(Written { ns, positions, position }: Written) -> Self {
+        Self { start_ns: ns, children_ns: 0, positions, push: position.into() }
+    }
+}
+
+pub struct Writer {
+    pub stream: Stream,
+    pub clock: ThreadClock,
+    pub labels: LabelCache,
+    /// What the block's latest `Time` says.
+    pub stated_base_ns: i64,
+}
+
+impl Writer {
+    /// `None` for want of memory.
+    pub fn new() -> Option<Self> {
+        let (stream, clock) = (Stream::closed(), ThreadClock::default());
+        Some(Self { stream, clock, labels: LabelCache::new()?, stated_base_ns: 0 })
+    }
+
+    #[inline(always)]
+    pub fn find_quickly(&mut self, domain: Domain, details: &Details<'_>) -> Option<Spelled> {
+        self.labels.find_quickly(self.stream.bytes(), &details.label(domain))
+    }
+
+    #[inline(always)]
+    pub fn find(&mut self, label: &Label<'_>) -> Result<Spelled, Vacancy> {
+        self.labels.find(self.stream.bytes(), label)
+    }
+
+    #[inline(always)]
+    pub fn spell(&mut self, vacancy: Vacancy, label: &Label<'_>) -> Spelled {
+        let position = self.stream.cursor();
+        self.stream.append(&Record::Label(*label));
+        self.labels.insert(vacancy, label, position)
+    }
+
+    /// An event that happens now, by the CPU's counter. `None` if the clock is due to be tied.
+    #[inline(always)]
+    pub fn write(
+        &mut self,
+        action: Action,
+        domain: Domain,
+        label: Option<Spelled>,
+        payload: Option<Payload<'_>>,
+    ) -> Option<Written> {
+        let offset = self.clock.offset(clock::counter())?;
+        self.put(action, domain, label, payload, offset)
+    }
+
+    /// `None` if the block has no room.
+    #[inline(always)]
+    pub fn put(
+        &mut self,
+        action: Action,
+        domain: Domain,
+        label: Option<Spelled>,
+        payload: Option<Payload<'_>>,
+        offset: u32,
+    ) -> Option<Written> {
+        let start = self.stream.cursor();
+        let payload = payload.map(Record::Payload);
+        let payload_size = payload.as_ref().map_or(0, Record::size);
+        let space = self.stream.space(payload_size + MOST_EVENT_BYTES)?;
+        let (payload_space, event_space) = space.split_at_mut(payload_size);
+        if let Some(payload) = payload {
+            payload.encode(&mut Put::new(payload_space));
+        }
+        let mut out = Put::new(event_space);
+        let Spelled { position: label_position, number } = label.unwrap_or_default();
+        if action.is_end() && label.is_some() {
+            Record::Amend { label: number }.encode(&mut out);
+        }
+        action.record(offset, domain, number).encode(&mut out);
+        let length = payload_size + out.length;
+        self.stream.commit(length);
+        let payload_position = if payload.is_some() { start } else { 0 };
+        Some(Written {
+            ns: self.clock.base_ns() + i64::from(offset),
+            positions: Positions { label: label_position, payload: payload_position },
+            position: start + payload_size as u32,
+        })
+    }
+
+    /// Ties the clock if that is due. [`Self::state_time`] must then come before the next event.
+    pub fn offset_at(&mut self, ticks: u64) -> u32 {
+        self.clock.offset(ticks).unwrap_or_else(|| {
+            self.clock.tie(ticks, clock::read_ticks());
+            0
+        })
+    }
+
+    /// The same, as a time.
+    pub fn ns_at(&mut self, ticks: u64) -> i64 {
+        let offset = self.offset_at(ticks);
+        self.clock.base_ns() + i64::from(offset)
+    }
+
+    pub fn state_time(&mut self) {
+        if self.stated_base_ns != self.clock.base_ns() {
+            self.stated_base_ns = self.clock.base_ns();
+            self.stream.append(&Record::Time(self.stated_base_ns));
+        }
+    }
+
+    /// Follows each write but the quick ones.
+    #[inline(always)]
+    pub fn settle(&mut self, now_ns: i64) {
+        if self.stream.needs_settling() {
+            self.stream.settle(now_ns);
+            // Each further event must be copied to the folder, so none may be quick.
+            if self.stream.file().is_some_and(TraceFile::is_complete) {
+                self.clock.expire(now_ns);
+            }
+        }
+    }
+}

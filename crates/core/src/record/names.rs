@@ -1,0 +1,59 @@
+//! Registered strings and domains. A handle is a small number, so a stale or made-up one is harmless.
+#![forbid(unsafe_code)]
+
+use super::interner::Interner;
+use nvtxide_format::record::MAX_DOMAINS;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+pub static STRINGS: Interner = Interner::new();
+/// The first is [`Domain::CONTROL`].
+pub static DOMAINS: Interner = Interner::new();
+
+static EXCLUDED: [AtomicBool; MAX_DOMAINS] = [const { AtomicBool::new(false) }; MAX_DOMAINS];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Domain(pub u16);
+
+/// [`Domain::DEFAULT`] as a type, so that the calls that take no handle get code of their own.
+#[derive(Clone, Copy)]
+pub struct DefaultDomain;
+
+impl From<DefaultDomain> for Domain {
+    #[inline(always)]
+    fn from(_: DefaultDomain) -> Self {
+        Self::DEFAULT
+    }
+}
+
+impl Domain {
+    pub const DEFAULT: Self = Self(0);
+    /// Its marks are commands, and nothing in it is recorded.
+    pub const CONTROL: Self = Self(1);
+    pub const CONTROL_NAME: &[u8] = b"nvtxide.control";
+    /// Shared by all domains past the limit.
+    pub const OVERFLOW: Self = Self(MAX_DOMAINS as u16 - 1);
+
+    /// An unknown handle means the default domain.
+    #[inline(always)]
+    pub fn of<T>(handle: *mut T) -> Self {
+        Self(if handle.addr() <= DOMAINS.count() as usize { handle.addr() as u16 } else { 0 })
+    }
+
+    pub fn handle<T>(self) -> *mut T {
+        std::ptr::without_provenance_mut(self.0.into())
+    }
+
+    /// `None` for the default domain.
+    pub fn name(self) -> Option<&'static [u8]> {
+        DOMAINS.text(self.0.into())
+    }
+
+    #[inline(always)]
+    pub fn is_excluded(self) -> bool {
+        EXCLUDED[usize::from(self.0) % MAX_DOMAINS].load(Relaxed)
+    }
+
+    pub fn exclude(self, is_excluded: bool) {
+        EXCLUDED[usize::from(self.0)].store(is_excluded, Relaxed);
+    }
+}

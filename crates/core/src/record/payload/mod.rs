@@ -1,0 +1,58 @@
+//! Recording a call's payloads: a flat struct as its bytes, and anything else as tokens.
+#![forbid(unsafe_code)]
+
+mod flat;
+mod tokens;
+
+use super::details::Details;
+use super::names::Domain;
+use crate::os::PageVec;
+use crate::schema::{Payload, Table, Type, Types};
+use flat::FlatStruct;
+use nvtxide_format::record;
+
+pub use tokens::{Timestamp, TokenWriter, put_token};
+
+/// The schemas and enums of all domains. Their labels are registered strings.
+pub static TYPES: Types = Types::new();
+static FLAT_STRUCTS: Table<Option<FlatStruct>> = Table::new();
+
+/// `None` for want of memory.
+pub fn register(domain: Domain, id: u64, compiled: Type) -> Option<()> {
+    let domain = domain.0.into();
+    if TYPES.get(domain, id) == Some(&compiled) {
+        return Some(());
+    }
+    TYPES.insert(domain, id, compiled)?;
+    FLAT_STRUCTS.insert(domain, id, FlatStruct::of(&TYPES, domain, id))
+}
+
+/// `details` with what the payloads in `list` say.
+#[inline(always)]
+pub fn add<'a>(
+    details: Details<'a>,
+    domain: Domain,
+    list: &[Payload<'a>],
+    scratch: &'a mut PageVec<u8>,
+) -> Details<'a> {
+    if let [only] = list
+        && let Some(Some(flat)) = FLAT_STRUCTS.get(domain.0.into(), only.schemaId)
+        && let Some(bytes) = only.region().first(flat.size)
+    {
+        let payload = flat.without_padding(bytes, scratch).map(record::Payload::Struct);
+        return Details { payload, layout: &flat.layout, ..details };
+    }
+    // A copy, so that the way above need not keep the details in memory.
+    let details = Details { ..details };
+    walk(&details, domain, list, scratch)
+}
+
+#[inline(never)]
+fn walk<'a>(
+    details: &Details<'a>,
+    domain: Domain,
+    list: &[Payload<'_>],
+    scratch: &'a mut PageVec<u8>,
+) -> Details<'a> {
+    TokenWriter::new(*details, scratch, false).encode(domain, list, None).details
+}

@@ -7,7 +7,7 @@ export CARGO
 XTASK := build/xtask.bin
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: all xtask install dist dist-aarch64 demo test test-aarch64 test-oldest-rust stress bench lint headers clean
+.PHONY: all xtask install dist dist-aarch64 demo test test-aarch64 test-oldest-rust test-torchrun stress bench lint headers clean
 
 # Goals share cargo's results, and link them differently. cargo itself uses every core.
 .NOTPARALLEL:
@@ -47,6 +47,10 @@ test-aarch64:
 
 test-oldest-rust:
 	scripts/test-oldest-rust.sh
+
+test-torchrun: all
+	scripts/fetch-deps.sh extra-torch
+	$(CARGO) test --locked --release --package nvtxide-tests --test suite -- --ignored launchers::torchrun
 
 stress: all
 	scripts/stress.sh

@@ -29,11 +29,7 @@ pub fn inject(program: &mut Command, library: &Path) {
         program.env(TOOLS, tools.join(":".as_ref()));
     }
     offer_nvidias_names(program, library);
-    if env::var_os(INJECTION_PATH).is_some_and(|tool| tool != library)
-        && env::var_os(PRELOAD).is_some()
-    {
-        keep_injected(program, library);
-    }
+    keep_injected(program, library);
 }
 
 /// Lets a program find `libnvToolsExt.so` and the like on a machine that has none.
@@ -50,11 +46,14 @@ fn offer_nvidias_names(program: &mut Command, library: &Path) {
     }
 }
 
-/// The other tool's preloaded library may name that tool again in each new process, as nsys's does.
+/// The program may name another tool in the library's place, as nsys and Triton's profiler do.
 fn keep_injected(program: &mut Command, library: &Path) {
     const NAME: &str = "libnvtxide_preload.so";
     let folder = library.with_file_name("nvtxide");
     let mut preload = folder.join(NAME);
+    if !preload.exists() || folder.to_string_lossy().contains([':', ';']) {
+        return;
+    }
     // The loader splits LD_PRELOAD at spaces, but not its search path.
     if folder.to_string_lossy().contains(' ') {
         let search_path = program.get_envs().find(|(name, _)| *name == SEARCH_PATH);
@@ -63,8 +62,11 @@ fn keep_injected(program: &mut Command, library: &Path) {
         program.env(SEARCH_PATH, joined([search_path, Some(folder.into())]));
         preload = NAME.into();
     }
-    program.env(PRELOAD, joined([Some(preload.into()), inherited(PRELOAD)]));
+    program.env(PRELOAD, joined([inherited(PRELOAD), Some(preload.into())]));
     program.env("NVTXIDE_LIBRARY", library);
+    // AddressSanitizer ends a program in which another library comes before its own.
+    let any_order = Some("verify_asan_link_order=0".into());
+    program.env("ASAN_OPTIONS", joined([any_order, inherited("ASAN_OPTIONS")]));
 }
 
 fn inherited(variable: &str) -> Option<OsString> {

@@ -1,9 +1,9 @@
 //! The `nvtxide` command.
 
-mod child;
 mod data_set;
 mod grouping;
 mod injection;
+mod no_trace;
 mod notes;
 mod progress;
 mod selection;

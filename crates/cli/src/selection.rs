@@ -2,7 +2,10 @@
 
 use crate::notes;
 use anyhow::{Context, Result, ensure};
-use nvtxide_reader::{DomainId, Filter, Trace};
+use nvtxide_reader::{DomainId, Filter, RunChoice, Trace};
+use nvtxide_setup::folder::process_files;
+use std::collections::BTreeSet;
+use std::fs::DirEntry;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
@@ -13,6 +16,10 @@ const MOST_RANKS: u32 = 1 << 24;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Part of the trace")]
 pub struct Selection {
+    /// This run of the folder, counted from 1, or "all" [default: the latest]
+    #[arg(long, value_name = "N", value_parser = parse_run)]
+    run: Option<RunChoice>,
+
     /// Leave out what ended before this time since the trace began, such as 1.5s or 200ms
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     from: Option<Duration>,
@@ -28,6 +35,14 @@ pub struct Selection {
     /// Only these ranks, such as 0,4-7; "mine" is the rank that a launcher gave this command
     #[arg(long = "rank", value_name = "RANKS", value_delimiter = ',', value_parser = parse_ranks)]
     ranks: Vec<RangeInclusive<u32>>,
+}
+
+fn parse_run(text: &str) -> Result<RunChoice> {
+    if text == "all" {
+        return Ok(RunChoice::All);
+    }
+    let number = text.parse().ok().filter(|&number| number > 0);
+    Ok(RunChoice::Number(number.context("it must be a number from 1, or \"all\"")?))
 }
 
 fn parse_ranks(text: &str) -> Result<RangeInclusive<u32>> {
@@ -48,6 +63,7 @@ impl Selection {
         ensure!(self.to.is_none() || self.from <= self.to, "--from is later than --to");
         let nanoseconds = |time: Duration| time.as_nanos().try_into().unwrap_or(u64::MAX);
         Ok(Filter {
+            run: self.run.unwrap_or_default(),
             from_ns: self.from.map(nanoseconds),
             to_ns: self.to.map(nanoseconds),
             domains: self.domains.clone(),
@@ -57,6 +73,14 @@ impl Selection {
 
     pub fn open(&self, path: &Path) -> Result<Trace> {
         let trace = Trace::open(path, &self.filter()?)?;
+        if self.run.is_none() && trace.run_count() > 1 {
+            notes::warn(format_args!(
+                "{} holds {} runs, and this is the latest; pass --run N for another, or --run all",
+                path.display(),
+                trace.run_count()
+            ));
+        }
+        mention_subfolders(path);
         let has_ranks = self.ranks.is_empty() || !trace.processes().is_empty();
         ensure!(has_ranks, "{} holds no process of the chosen ranks", path.display());
 
@@ -71,4 +95,21 @@ impl Selection {
         }
         Ok(trace)
     }
+}
+
+/// With format 1, each further run went into `run-2`, `run-3` and so on.
+fn mention_subfolders(folder: &Path) {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let number_of =
+        |entry: DirEntry| entry.file_name().to_str()?.strip_prefix("run-")?.parse().ok();
+    let subfolder = |number: u32| folder.join(format!("run-{number}"));
+    let has_trace =
+        |number: &u32| process_files(&subfolder(*number)).is_ok_and(|it| !it.is_empty());
+    let numbers = BTreeSet::from_iter(entries.filter_map(number_of).filter(has_trace));
+    let (Some(&first), Some(&last)) = (numbers.first(), numbers.last()) else { return };
+    let mut line = format!("further runs are in {}", subfolder(first).display());
+    if last != first {
+        line += &format!(" to {}", subfolder(last).display());
+    }
+    notes::warn(format_args!("{line}; name such a folder to read it"));
 }

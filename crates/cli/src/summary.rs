@@ -4,7 +4,7 @@ use crate::notes::{self, Notes};
 use crate::progress;
 use crate::tables::{Format, Grid, Label};
 use crate::text::{self, Time, counted};
-use nvtxide_reader::{Error, Filter, Trace};
+use nvtxide_reader::Trace;
 use nvtxide_stats::{MOST_NAMES, Query, Stats, Totals};
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -13,15 +13,6 @@ use std::path::Path;
 const TOP_RANGES: usize = 10;
 const LINES_OF_A_NOTE: usize = 5;
 
-const NEVER_ATTACHED: &str = "\
-nvtxide: no NVTX call reached the recorder, so there is no trace. Usual causes:
-  - The program was built with NVTX_DISABLE, or has no annotations.
-  - Its annotations need switching on, as with torch.autograd.profiler.emit_nvtx().
-  - It ran in a container, under sudo or ssh, or cleared its environment.
-  - It is setuid, or fully static with NVIDIA's headers, and so loads no tool.
-Run it again with NVTXIDE_LOG=1 to see whether the recorder attaches.
-";
-
 const NO_EVENTS: &str = "\
 nvtxide: the recorder attached, but kept no events. Usual causes:
   - Recording was paused throughout, or the capture range never came.
@@ -29,23 +20,14 @@ nvtxide: the recorder attached, but kept no events. Usual causes:
   - The program's annotations need switching on, or it ended before reaching them.
 ";
 
-/// Prints the summary of the trace in `folder` on stderr.
-pub fn print(folder: &Path, filter: &Filter) -> anyhow::Result<()> {
+/// Prints the summary of `trace`, which is in `folder`, on stderr.
+pub fn print(folder: &Path, trace: &Trace) -> anyhow::Result<()> {
+    let query = Query { top: Some(TOP_RANGES), is_bounded: true, ..Query::default() };
+    let stats = progress::stats(trace, &query);
+    notes::warn_of_losses(&stats.findings);
     // One write, so that the summaries of ranks do not interleave.
     let mut out = Vec::new();
-    match Trace::open(folder, filter) {
-        Err(Error::NoTrace(_)) => out.extend(NEVER_ATTACHED.bytes()),
-        Ok(trace) if trace.processes().is_empty() => out.extend(NEVER_ATTACHED.bytes()),
-        opened => {
-            let trace = opened?;
-            let stats = progress::stats(
-                &trace,
-                &Query { top: Some(TOP_RANGES), is_bounded: true, ..Query::default() },
-            );
-            notes::warn_of_losses(&stats.findings);
-            describe(&mut out, folder, &trace, &stats)?;
-        }
-    }
+    describe(&mut out, folder, trace, &stats)?;
     Ok(io::stderr().write_all(&out)?)
 }
 

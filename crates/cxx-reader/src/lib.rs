@@ -100,6 +100,7 @@ fn open(path: &[u8], selection: ffi::Selection<'_>) -> Result<Box<Trace>, nvtxid
         to_ns: Some(selection.to_ns).filter(|&ns| ns < u64::MAX),
         domains: selection.domains,
         ranks: selection.ranks.into(),
+        ..Filter::default()
     };
     Ok(Box::new(Trace(nvtxide_reader::Trace::open(OsStr::from_bytes(path), &filter)?)))
 }

@@ -33,8 +33,8 @@ pub use platform::signals::HeldSignals;
 pub use platform::thread_word::thread_word;
 pub use platform::undisturbed::Undisturbed;
 pub use platform::{
-    copies, cuda_driver, env, file, fork, lineage, loader, memory, process, race_checker, reading,
-    storage, thread,
+    child, copies, cuda_driver, env, file, fork, lineage, loader, memory, output, process,
+    race_checker, reading, storage, thread,
 };
 
 /// For code that takes no lock. The loom models put their own atomics here.

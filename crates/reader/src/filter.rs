@@ -1,8 +1,19 @@
 //! Choosing a part of a trace.
 
-/// The default selects everything.
+/// Which of a folder's runs to read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RunChoice {
+    #[default]
+    Latest,
+    /// From 1, in the order of their starts.
+    Number(usize),
+    All,
+}
+
+/// The default selects all of the latest run.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
+    pub run: RunChoice,
     /// Events that touch the window are kept, with their true times.
     pub from_ns: Option<u64>,
     pub to_ns: Option<u64>,

@@ -9,6 +9,7 @@
 #![forbid(unsafe_code)]
 
 mod blocks;
+mod choice;
 mod decoder;
 mod definitions;
 mod emitter;
@@ -23,6 +24,7 @@ mod open;
 mod overlapping;
 mod plan;
 mod reading;
+mod runs;
 mod segment;
 mod stream;
 mod trace;
@@ -30,13 +32,13 @@ mod v1;
 mod v2;
 mod value;
 
-pub use filter::Filter;
+pub use filter::{Filter, RunChoice};
 pub use findings::{Findings, Loss, LossKind, Stray, Unkept};
 pub use header::{ProcessFile, own_recording};
 pub use live::{Liveness, OpenRange, ThreadState};
 pub use model::{Counter, Event, Kind, Process, Resource, Segment, Thread, ThreadId, Visitor};
 pub use names::{DomainId, Name, NameId, PathId, PathNode, prefix};
-pub use nvtxide_setup::launcher::rank as own_rank;
+pub use nvtxide_setup::launcher::own_rank;
 pub use open::Error;
 pub use reading::Cursor;
 pub use trace::Trace;

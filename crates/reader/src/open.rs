@@ -1,6 +1,7 @@
 //! Opening a trace: choosing its files, and putting their processes on one time axis.
 
 use crate::blocks::Blocks;
+use crate::choice::{Chosen, choose};
 use crate::definitions::{Definitions, Domains, domain_id};
 use crate::header::unpadded;
 use crate::names::Tables;
@@ -21,6 +22,8 @@ pub enum Error {
     Io { path: PathBuf, cause: io::Error },
     #[error("{0} holds no trace")]
     NoTrace(PathBuf),
+    #[error("there is no run {number}: the last is run {run_count}")]
+    NoRun { number: usize, run_count: usize },
     #[error("{path} has format version {version}: a newer nvtxide is needed to read it")]
     Newer { path: PathBuf, version: u32 },
 }
@@ -45,6 +48,7 @@ pub struct Opened {
     pub domains: Domains,
     pub selected_domains: Vec<bool>,
     pub start_unix_ns: i64,
+    pub run_count: usize,
     /// The time of each process's last call, once it has been asked for.
     pub last_ns: OnceLock<Vec<u64>>,
 }
@@ -69,7 +73,7 @@ impl Source {
 impl Opened {
     pub fn new(place: Place, filter: &Filter) -> Result<Self, Error> {
         let (files, empty_files) = read_headers(&place)?;
-        let mut files = choose(files, filter);
+        let Chosen { mut files, run_count } = choose(&place, files, filter.run, None)?;
         align_clocks(&mut files);
         let headers = files.iter().filter(|file| file.has_header()).map(|file| &*file.header);
         let start_unix_ns = headers.map(earliest_unix_ns).min().unwrap_or(0);
@@ -85,6 +89,7 @@ impl Opened {
             domains,
             selected_domains: Vec::new(),
             start_unix_ns,
+            run_count,
             last_ns: OnceLock::new(),
         };
         empty.with_files(files, empty_files)
@@ -92,7 +97,8 @@ impl Opened {
 
     pub fn refresh(&self) -> Result<Self, Error> {
         let (files, empty_files) = read_headers(&self.place)?;
-        let mut files = choose(files, &self.filter);
+        let known = self.processes.first().map(|process| process.file.as_path());
+        let Chosen { mut files, run_count } = choose(&self.place, files, self.filter.run, known)?;
         align_clocks(&mut files);
         let same = Self {
             place: self.place.clone(),
@@ -104,6 +110,7 @@ impl Opened {
             domains: self.domains.clone(),
             selected_domains: Vec::new(),
             start_unix_ns: self.start_unix_ns,
+            run_count,
             last_ns: OnceLock::new(),
         };
         same.with_files(files, empty_files)
@@ -209,11 +216,6 @@ fn read_headers(place: &Place) -> Result<(Vec<ProcessFile>, Vec<Loss>), Error> {
         files.extend(processes);
     }
     if files.is_empty() { Err(Error::NoTrace(name)) } else { Ok((files, empty)) }
-}
-
-/// The files that make up the trace, whatever their ranks.
-fn choose(files: Vec<ProcessFile>, _filter: &Filter) -> Vec<ProcessFile> {
-    files
 }
 
 /// Processes that share a monotonic clock take the wall clock from the first of them, so that a

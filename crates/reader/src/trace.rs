@@ -145,6 +145,11 @@ impl Trace {
         &self.opened.processes
     }
 
+    /// How many runs the folder holds, whichever the filter has chosen.
+    pub fn run_count(&self) -> usize {
+        self.opened.run_count
+    }
+
     /// Time 0, by the wall clock. It does not depend on the filter's window, domains or ranks.
     pub fn start_unix_ns(&self) -> u64 {
         self.opened.start_unix_ns.max(0) as u64

@@ -35,8 +35,7 @@ impl RunControl {
     /// Joins the control of the run that `origin` belongs to, or begins it.
     pub fn open(folder: &Path, origin: &Origin) -> Self {
         let open = || {
-            let (folder, prefix) = place(folder)?;
-            let path = folder.join(format!("{prefix}{:x}.{EXTENSION}", origin.control));
+            let path = path_of(folder, origin)?;
             let file =
                 File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             // Past the words, which others may be using. It gives the page its room on the disk.
@@ -123,6 +122,16 @@ pub fn files(folder: &Path) -> io::Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// For a run that has ended on this host.
+pub fn remove(folder: &Path, origin: &Origin) {
+    let _ = path_of(folder, origin).and_then(fs::remove_file);
+}
+
+fn path_of(folder: &Path, origin: &Origin) -> io::Result<PathBuf> {
+    let (folder, prefix) = place(folder)?;
+    Ok(folder.join(format!("{prefix}{:x}.{EXTENSION}", origin.control)))
 }
 
 /// Where the control files of `folder` lie, and how their names begin.

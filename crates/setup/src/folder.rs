@@ -1,7 +1,6 @@
 //! A trace folder: one file for each process, whose name tells enough of its run that no process
 //! need open the files of all others.
 
-pub use crate::old_folder::*;
 use nvtxide_format::file::{EXTENSION, FileHeader, Origin, VERSION, version_of};
 use nvtxide_os::clock::{SystemClock, now_ns};
 use std::fs::{self, File};

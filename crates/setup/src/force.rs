@@ -1,7 +1,7 @@
 //! `--force`: deleting earlier runs, and never a live one, a newer one or a fellow rank.
 
 use crate::folder::{self, FileName, with_header};
-use crate::liveness;
+use crate::{control, liveness};
 use nvtxide_format::file::{EXTENSION, FileHeader, Origin};
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -15,6 +15,7 @@ const CREATION: Duration = Duration::from_secs(60);
 /// the one before, so a rank can be sure only of its own predecessor. Rank 0 sees to the rest.
 pub fn replaces(own: &Origin, file: Option<&FileName>) -> bool {
     match file {
+        _ if own.has(Origin::RESTART) => false,
         Some(file) if file.family == own.family && (own.job == 0 || file.job == 0) => false,
         Some(file) if own.job != 0 && file.job == own.job => file.rank == own.rank,
         _ => own.rank == 0,
@@ -30,21 +31,20 @@ pub fn remove_finished(
 ) -> io::Result<()> {
     let chosen =
         || folder::files(folder, EXTENSION).filter(|path| is_replaced(FileName::of(path).as_ref()));
-    // The ranks of this job go on at their own pace, so one that runs keeps no other's file.
-    let job_of = |job: u64| if job == own.job { 0 } else { job };
-    // Leaders and jobs.
-    let mut kept: Vec<u64> = Vec::new();
-    let mut keep = |leader: u64, job: u64| -> io::Result<()> {
-        for id in [leader, job_of(job)] {
-            if id != 0 && !kept.contains(&id) {
+    // What the runs that stay are known by. The ranks of this launch go on at their own pace, so
+    // one that runs keeps no other's predecessor.
+    let mut kept: Vec<u64> = vec![own.leader];
+    let mut keep = |ids: [u64; 3]| -> io::Result<()> {
+        for id in ids {
+            if ![0, own.job, own.control].contains(&id) && !kept.contains(&id) {
                 kept.try_reserve(1)?;
                 kept.push(id);
             }
         }
         Ok(())
     };
+    let ids = |origin: &Origin| [origin.leader, origin.job, origin.control];
 
-    keep(own.leader, 0)?;
     for (marker, path) in liveness::markers(folder) {
         if !marker.is_running {
             remove(&path)?;
@@ -52,28 +52,34 @@ pub fn remove_finished(
             // Which run it has joined, only the reader can tell.
             return Ok(());
         } else if marker.family != own.family {
-            keep(marker.family, marker.job)?;
+            keep([marker.family, marker.job, marker.control])?;
         }
     }
     for path in chosen() {
         let state = |it: &FileHeader| (it.origin, liveness::is_running(&path, it), is_newer(it));
         match with_header(&path, state) {
             Some((origin, true, _)) if origin.has(Origin::APPEND) => return Ok(()),
-            Some((origin, true, _) | (origin, _, true)) => keep(origin.leader, origin.job)?,
+            Some((origin, true, _) | (origin, _, true)) => keep(ids(&origin))?,
             _ => {}
         }
     }
     for path in chosen() {
         // A file may have come since the first pass.
-        let is_over = with_header(&path, |it| {
-            let is_kept = kept.contains(&it.origin.leader) || kept.contains(&it.origin.job);
-            !is_kept && !is_newer(it) && !liveness::is_running(&path, it)
-        });
-        let is_being_made =
-            || FileName::of(&path).is_some() && liveness::was_changed_within(&path, CREATION);
-        if is_over.unwrap_or_else(|| !is_being_made()) {
-            remove(&path)?;
+        let stays = |it: &FileHeader| {
+            let is_kept = ids(&it.origin).iter().any(|id| kept.contains(id));
+            is_kept || is_newer(it) || liveness::is_running(&path, it)
+        };
+        match with_header(&path, |it| (it.origin, stays(it))) {
+            Some((_, true)) => continue,
+            Some((origin, _)) if origin.control != own.control => control::remove(folder, &origin),
+            None if FileName::of(&path).is_some()
+                && liveness::was_changed_within(&path, CREATION) =>
+            {
+                continue;
+            }
+            _ => {}
         }
+        remove(&path)?;
     }
     Ok(())
 }

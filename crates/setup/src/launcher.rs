@@ -7,6 +7,7 @@ use nvtxide_format::hash;
 use nvtxide_os::env;
 use nvtxide_os::lineage::{Environment, Process};
 use std::ffi::CStr;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 struct Launcher {
@@ -41,6 +42,7 @@ static LAUNCHERS: [Launcher; 9] = [
         size: Some(c"SLURM_STEP_NUM_TASKS"),
         key: &[c"SLURM_JOB_ID", c"SLURM_STEP_ID", c"SLURM_RESTART_COUNT"],
     },
+    // Lightning, which sets NODE_RANK too
     Launcher {
         rank: c"LOCAL_RANK",
         size: Some(c"WORLD_SIZE"),
@@ -48,6 +50,7 @@ static LAUNCHERS: [Launcher; 9] = [
     },
 ];
 const TORCH: usize = 0;
+const MPI_AND_SCHEDULERS: Range<usize> = 1..8;
 const SLURM: usize = 7;
 const LIGHTNING: usize = 8;
 
@@ -58,7 +61,7 @@ const TORCHRUN_ID: &CStr = c"TORCHELASTIC_RUN_ID";
 type Launchers = u16;
 
 /// What [`find`] saw and chose, so that [`rank`] can tell what the program has set since.
-static FOUND: [AtomicU64; LAUNCHERS.len()] = [const { AtomicU64::new(0) }; LAUNCHERS.len()];
+static FIRST_TORCH_RANK: AtomicU64 = AtomicU64::new(u64::MAX);
 static CHOSEN: AtomicUsize = AtomicUsize::new(usize::MAX);
 
 /// One rank of a launch.
@@ -96,7 +99,7 @@ pub(crate) fn find() -> Option<Launch> {
         }
     }
     let index = first(latest)?;
-    FOUND.iter().zip(found).for_each(|(kept, fingerprint)| kept.store(fingerprint, Relaxed));
+    FIRST_TORCH_RANK.store(rank_from(TORCH).map_or(u64::MAX, u64::from), Relaxed);
     CHOSEN.store(index, Relaxed);
 
     let launcher = &LAUNCHERS[index];
@@ -113,19 +116,13 @@ pub(crate) fn find() -> Option<Launch> {
 /// This process's rank now: the program may have set one since it began to record. It takes no
 /// lock and no memory.
 pub fn rank() -> Option<u32> {
-    let is_new = |index: usize| {
-        let fingerprint = LAUNCHERS[index].fingerprint(None);
-        fingerprint != 0 && fingerprint != FOUND[index].load(Relaxed)
-    };
-    let chosen = CHOSEN.load(Relaxed);
-    if chosen == usize::MAX {
-        return rank_from(first(usable(those(is_new)))?);
+    let torch = rank_from(TORCH);
+    if torch.is_some_and(|rank| u64::from(rank) != FIRST_TORCH_RANK.load(Relaxed)) {
+        return torch;
     }
-    let set_by_program = those(|index| [TORCH, LIGHTNING].contains(&index) && is_new(index));
-    if set_by_program & 1 << TORCH != 0 {
-        return rank_from(TORCH);
-    }
-    rank_from(first(usable(set_by_program)).unwrap_or(chosen))
+    let chosen = || Some(CHOSEN.load(Relaxed)).filter(|&index| index < LAUNCHERS.len());
+    let lightning = rank_from(LIGHTNING).filter(|_| usable(1 << LIGHTNING) != 0);
+    lightning.or_else(|| rank_from(chosen()?))
 }
 
 /// The rank of a process that does not record.
@@ -190,7 +187,7 @@ fn those(is_wanted: impl Fn(usize) -> bool) -> Launchers {
 
 /// The largest launch of MPI or a scheduler that this process has variables of.
 fn mpi_size() -> u32 {
-    let ranked = LAUNCHERS[TORCH + 1..LIGHTNING].iter().filter(|it| number(it.rank).is_some());
+    let ranked = LAUNCHERS[MPI_AND_SCHEDULERS].iter().filter(|it| number(it.rank).is_some());
     ranked.map(Launcher::size).max().unwrap_or(0)
 }
 
@@ -199,12 +196,16 @@ fn usable(launchers: Launchers) -> Launchers {
     let is_copy = |index| match index {
         TORCH => {
             let torch = (number(c"RANK"), LAUNCHERS[TORCH].size());
-            let mut others = LAUNCHERS[TORCH + 1..LIGHTNING].iter();
+            let mut others = LAUNCHERS[MPI_AND_SCHEDULERS].iter();
             !is_set(TORCHRUN_ID)
                 && torch.1 > 1
                 && others.any(|other| (number(other.rank), other.size()) == torch)
         }
-        LIGHTNING => mpi_size() > 1,
+        LIGHTNING => {
+            let is_several = |it: &Launcher| it.size.is_none() || it.size() > 1;
+            is_set(c"RANK")
+                || LAUNCHERS[MPI_AND_SCHEDULERS].iter().any(|it| is_set(it.rank) && is_several(it))
+        }
         _ => false,
     };
     those(|index| launchers & 1 << index != 0 && rank_from(index).is_some() && !is_copy(index))
@@ -213,7 +214,7 @@ fn usable(launchers: Launchers) -> Launchers {
 /// Chooses among launchers whose variables were set at once.
 fn first(mut launchers: Launchers) -> Option<usize> {
     // A launcher within MPI has more ranks than MPI. Any other RANK is a leftover.
-    let has_others = launchers & !(1 << TORCH | 1 << LIGHTNING) != 0;
+    let has_others = launchers & !(1 << TORCH) != 0;
     if has_others && !is_set(TORCHRUN_ID) && mpi_size() >= LAUNCHERS[TORCH].size().max(2) {
         launchers &= !(1 << TORCH);
     }

@@ -2,6 +2,7 @@
 
 use crate::folder::{self, with_header};
 use nvtxide_format::file::{EXTENSION, FileHeader, Origin};
+use nvtxide_os::lineage::Process;
 use nvtxide_os::{file, process};
 use std::fs::{self, File};
 use std::io;
@@ -26,17 +27,22 @@ pub struct Marker {
 pub struct MarkerName {
     pub family: u64,
     pub job: u64,
+    pub control: u64,
     pub appends: bool,
     pub is_running: bool,
 }
 
 impl Marker {
     pub fn create(folder: &Path, origin: &Origin) -> io::Result<Self> {
-        let Origin { family, job, flags, .. } = origin;
-        let (pid, birth, space) = (std::process::id(), process::birth(), process::pid_space());
-        let name = format!("{family:x}-{job:x}-{flags:x}-{pid:x}-{birth:x}-{space:x}");
+        let Origin { family, job, control, flags, .. } = origin;
+        let (Process { pid, birth, .. }, space) = (Process::own(), process::pid_space());
+        let name = format!("{family:x}-{job:x}-{control:x}-{flags:x}-{pid:x}-{birth:x}-{space:x}");
         let path = folder.join(name).with_extension(MARKER_EXTENSION);
         Ok(Self { file: File::create_new(&path)?, path, touched: Instant::now() })
+    }
+
+    pub fn is_there(&self) -> bool {
+        self.path.exists()
     }
 
     pub fn keep_fresh(&mut self) {
@@ -58,11 +64,11 @@ pub fn markers(folder: &Path) -> impl Iterator<Item = (MarkerName, PathBuf)> + u
     folder::files(folder, MARKER_EXTENSION).filter_map(|path| {
         let mut parts = path.file_stem()?.to_str()?.split('-');
         let mut next = || u64::from_str_radix(parts.next()?, 16).ok();
-        let (family, job, flags) = (next()?, next()?, next()?);
+        let (family, job, control, flags) = (next()?, next()?, next()?, next()?);
         let is_running = process::is_alive(next()? as u32, next()?, next()?)
             .unwrap_or_else(|| was_changed_within(&path, SILENCE));
         let appends = flags as u32 & Origin::APPEND != 0;
-        Some((MarkerName { family, job, appends, is_running }, path))
+        Some((MarkerName { family, job, control, appends, is_running }, path))
     })
 }
 

@@ -25,7 +25,8 @@ pub(crate) fn resolve(output: &Path, oldest: Process, family: u64) -> io::Result
     if has_family(&here) {
         return Ok(here);
     }
-    let starter = oldest.parent();
+    // Up to the parent of the oldest, such as the shell in which it was typed.
+    let mut is_last = false;
     for process in std::iter::successors(Some(Process::own()), Process::parent) {
         let environment = process.environment();
         let known = [c"PWD", c"OLDPWD"].map(|name| environment.get(name).map(PathBuf::from));
@@ -33,9 +34,10 @@ pub(crate) fn resolve(output: &Path, oldest: Process, family: u64) -> io::Result
         if let Some(folder) = places.map(|place| place.join(output)).find(|it| has_family(it)) {
             return absolute(folder);
         }
-        if starter.is_none_or(|starter| starter == process) && process.birth <= oldest.birth {
+        if is_last {
             break;
         }
+        is_last = process == oldest;
     }
     let Some(start) = oldest.working_folder() else { return Ok(here) };
     let folder = absolute(start.join(output))?;

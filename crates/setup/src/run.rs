@@ -3,7 +3,6 @@
 
 use crate::folder::{self, FileName, with_header};
 use crate::launcher::{self, Launch};
-pub use crate::old_run::Run;
 use crate::settings::{self, Settings};
 use crate::{force, output};
 use nvtxide_format::file::{FileHeader, Origin};
@@ -148,9 +147,6 @@ fn running_peer(folder: &Path) -> Option<Origin> {
 }
 
 fn remove_earlier(folder: &Path, own: &Origin) {
-    if own.has(Origin::RESTART) {
-        return;
-    }
     let began = match own.has(Origin::RECORD) {
         true => own.start_unix_ns,
         false => lineage::born_by_unix_ns(own.leader_birth),
@@ -184,5 +180,6 @@ fn control_of(launch: &Launch, leader: Process) -> u64 {
 
 /// Tells a process from all others, on any host.
 fn id_of(process: Process) -> u64 {
-    hash(bytemuck::bytes_of(&[process.pid.into(), process.birth]), process::pid_space()) | 1
+    let birth = if process.birth == 0 { now_ns(SystemClock::Wall) as u64 } else { process.birth };
+    hash(bytemuck::bytes_of(&[process.pid.into(), birth]), process::pid_space()) | 1
 }

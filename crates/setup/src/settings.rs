@@ -4,6 +4,8 @@
 pub const OUTPUT: &str = "NVTXIDE_OUTPUT";
 pub const INJECTION_PATH: &str = "NVTX_INJECTION64_PATH";
 pub const TOOLS: &str = "NVTXIDE_TOOLS";
+/// What `NVTX_INJECTION64_PATH` really holds, where the preloaded `getenv` says otherwise.
+pub const DISPLACED_TOOL: &str = "NVTXIDE_DISPLACED_TOOL";
 pub const FORCE: &str = "NVTXIDE_FORCE";
 const MAX_SIZE: &str = "NVTXIDE_MAX_SIZE";
 

@@ -111,13 +111,6 @@ static void fills_the_disk_itself(void) {
 
 static void on_the_system_clock(void) { job(), assert(clock_reads >= 200000); }
 
-/* As `cp -r` does when the folders of two hosts are merged. */
-static void marker_copied_over(void) {
-    work(1);
-    assert(!chdir(getenv("NVTXIDE_OUTPUT")) && !truncate("nvtxide-run", 0));
-    work(99999);
-}
-
 static void failing_disk(void) { disk = FAILING, job(); }
 static void flaky_disk(void) { disk = FLAKY, job(); }
 static void no_shared_mappings(void) { disk = UNMAPPABLE, job(); }
@@ -184,7 +177,6 @@ static int run(int argc, char** argv) {
     SCENARIO(deleted_folder);
     SCENARIO(fills_the_disk_itself);
     SCENARIO(on_the_system_clock);
-    SCENARIO(marker_copied_over);
     SCENARIO(failing_disk);
     SCENARIO(flaky_disk);
     SCENARIO(no_shared_mappings);

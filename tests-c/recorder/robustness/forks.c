@@ -79,7 +79,7 @@ static void new_image(void) {
     for (struct dirent* entry; (entry = readdir(open_files));) {
         memset(target, 0, sizeof target);
         readlinkat(dirfd(open_files), entry->d_name, target, sizeof target - 1);
-        assert(!strstr(target, ".nvtxide") && !strstr(target, "nvtxide-run"));
+        assert(!strstr(target, ".nvtxide") && !strstr(target, ".control"));
     }
     closedir(open_files);
     step();

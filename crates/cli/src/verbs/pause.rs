@@ -1,7 +1,7 @@
 //! `pause` and `resume`.
 
-use anyhow::Context;
-use nvtxide_setup::folder;
+use anyhow::{Context, bail, ensure};
+use nvtxide_setup::{control, folder, liveness};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -26,6 +26,14 @@ pub struct Resume {
 }
 
 pub fn run(trace: &Path, pause: bool) -> anyhow::Result<ExitCode> {
-    let context = || format!("cannot reach a recording in {}", trace.display());
-    folder::command(trace, pause).with_context(context).map(|()| ExitCode::SUCCESS)
+    let name = trace.display();
+    let unreachable = || format!("cannot reach a recording in {name}");
+    let files = folder::process_files(trace).with_context(unreachable)?;
+    if !liveness::is_recording(trace) {
+        ensure!(files.is_empty(), "the recording in {name} has finished");
+        bail!("{}: nothing is recording there", unreachable());
+    }
+    let runs = control::command(trace, pause).with_context(unreachable)?;
+    ensure!(runs > 0, "{}: run this command on each host that records", unreachable());
+    Ok(ExitCode::SUCCESS)
 }

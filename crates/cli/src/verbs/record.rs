@@ -1,19 +1,23 @@
 //! `record`.
 
-use crate::{child, injection, summary, text};
-use anyhow::{Context, bail};
-use clap::{Arg, ArgAction, ArgMatches, ValueHint};
-use nvtxide_reader::Filter;
-use nvtxide_setup::folder::{self, Claim};
-use nvtxide_setup::run::{self, Run};
-use nvtxide_setup::settings::{self, Setting, Settings};
-use std::collections::BTreeMap;
+mod destination;
+mod flags;
+mod replacement;
+
+use crate::{injection, no_trace, notes, summary, text};
+use clap::ValueHint;
+use destination::Destination;
+use flags::Given;
+use nvtxide_format::file::Origin;
+use nvtxide_os::child::{self, Ended};
+use nvtxide_reader::{Filter, RunChoice, Trace};
+use nvtxide_setup::folder::{self, FileName};
+use nvtxide_setup::{local, run, settings};
+use replacement::Replacement;
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
-
-const DEFAULT_FOLDER: &str = "nvtxide-trace";
 
 /// Run a program, and record the NVTX events of it and its children
 #[derive(clap::Args)]
@@ -38,97 +42,91 @@ pub struct Args {
 pub fn run(Args { output, given, command }: Args) -> anyhow::Result<ExitCode> {
     let settings = given.check()?;
     let library = injection::library()?;
-    let run = Run::of_command();
-    let (folder, run_id) = claim(output, &run, &settings)?;
-
+    let origin = run::of_command(&settings);
     let mut program = Command::new(&command[0]);
-    program.args(&command[1..]).envs(&given.0);
-    program.env(settings::OUTPUT, std::path::absolute(&folder)?);
-    program.env(run::VARIABLE, format!("{run_id:x}"));
+    program.args(&command[1..]);
+
+    let is_of_job = origin.job != 0 || destination::launches_one_node(&command);
+    let mut destination = match Destination::open(output, &origin, &settings, is_of_job) {
+        Ok(destination) => destination,
+        // The other ranks would wait for this one for ever.
+        Err(error) if is_of_job => {
+            notes::warn(format_args!("{error:#}; running the program unrecorded"));
+            let ended = child::run(program.env_remove(settings::OUTPUT), &mut || {});
+            return Ok(exit_code(&program, ended));
+        }
+        Err(error) => return Err(error),
+    };
+    let folder = std::path::absolute(&destination.folder)?;
+    let mut replacement = settings.force.then(|| Replacement::begin(&folder, &origin));
+
+    program.envs(&given.0).env_remove(settings::FORCE);
+    program.env(settings::OUTPUT, &folder).env(run::VARIABLE, run::to_variable(&origin));
     injection::inject(&mut program, &library);
-    let ending = child::run(program);
-    if ending.has_run() {
-        // The other ranks may still be running, and each prints its own.
-        let ranks = Vec::from_iter(nvtxide_reader::own_rank().filter(|_| run.is_job));
-        if let Err(error) = summary::print(&folder, &Filter { ranks, ..Filter::default() }) {
-            let _ = writeln!(io::stderr(), "nvtxide: {error:#}");
+    let ended = child::run(&mut program, &mut || {
+        destination.marker.keep_fresh();
+        local::catch_up_folder(&folder);
+        replacement.iter_mut().for_each(Replacement::tick);
+    });
+    if let Ok(ended) = &ended {
+        local::finish(&folder);
+        replacement.iter().for_each(Replacement::finish);
+        if let Err(error) = report(&destination, &origin, &program, ended) {
+            notes::warn(format_args!("{error:#}"));
         }
     }
-    if !run.is_job {
-        let _ = folder::release_if_unused(&folder);
+    if ended.as_ref().is_ok_and(|ended| ended.has_survivors) {
+        drop(destination);
+    } else {
+        destination.leave(&origin);
     }
-    Ok(ending.imitate())
+    Ok(exit_code(&program, ended))
 }
 
-/// All ranks of a job come to the same folder, since they pass over the same earlier traces.
-fn claim(
-    output: Option<PathBuf>,
-    run: &Run,
-    settings: &Settings,
-) -> anyhow::Result<(PathBuf, u64)> {
-    let mut folder = output.clone().unwrap_or(DEFAULT_FOLDER.into());
-    let mut number = 1;
-    loop {
-        let context = || format!("cannot record into {}", folder.display());
-        match folder::claim(&folder, run, settings).with_context(context)? {
-            Claim::Granted(run_id) => return Ok((folder, run_id)),
-            Claim::Taken if output.is_some() => bail!(
-                "{} holds an earlier trace: choose another folder, or pass --force or --append",
-                text::for_shell(&folder)
-            ),
-            Claim::Taken => number += 1,
+/// Only this command's own files are opened: each rank of a job reports for itself.
+fn report(
+    destination: &Destination,
+    origin: &Origin,
+    program: &Command,
+    ended: &Ended,
+) -> anyhow::Result<()> {
+    let folder = &destination.folder;
+    let is_own = |path: &PathBuf| FileName::of(path).is_some_and(|it| it.family == origin.family);
+    let files = folder::process_files(folder).unwrap_or_default();
+    let (own, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_own);
+    if !own.is_empty() {
+        let filter = Filter { run: RunChoice::All, ..Filter::default() };
+        summary::print(folder, &Trace::open_files(&own, &filter)?)?;
+    } else if !ended.has_survivors {
+        no_trace::explain(program, ended.status, destination.marker.is_there());
+    }
+
+    let folder = text::for_shell(folder);
+    if ended.has_survivors {
+        notes::warn(format_args!(
+            "the program has left processes running in the background; what they record goes to {folder}"
+        ));
+    }
+    let jobs = Vec::from_iter(own.iter().filter_map(|path| FileName::of(path)).map(|it| it.job));
+    let may_be_fellow = |path: &PathBuf| {
+        FileName::of(path)
+            .is_some_and(|it| it.job != 0 && (it.job == origin.job || jobs.contains(&it.job)))
+    };
+    if origin.rank == 0 && !origin.has(Origin::APPEND) && !others.iter().all(may_be_fellow) {
+        notes::warn(format_args!(
+            "{folder} also holds other runs; the verbs read the latest, unless you pass --run N or --run all"
+        ));
+    }
+    Ok(())
+}
+
+/// As a shell gives it.
+fn exit_code(program: &Command, ended: io::Result<Ended>) -> ExitCode {
+    match ended {
+        Ok(ended) => child::imitate(ended.status),
+        Err(error) => {
+            notes::warn(format_args!("cannot run {}: {error}", program.get_program().display()));
+            ExitCode::from(if error.kind() == ErrorKind::NotFound { 127 } else { 126 })
         }
-        folder = format!("{DEFAULT_FOLDER}-{number}").into();
-    }
-}
-
-/// The texts of the recorder's settings, from flags or the environment, by variable.
-struct Given(BTreeMap<&'static str, String>);
-
-impl Given {
-    fn check(&self) -> anyhow::Result<Settings> {
-        let mut problems = Vec::new();
-        let settings = Settings::read(
-            |setting| self.0.get(setting.variable).cloned(),
-            |setting| format!("--{}", setting.flag),
-            |problem| problems.push(problem),
-        );
-        if settings.append && settings.force {
-            problems.push("--append and --force exclude each other".into());
-        }
-        if problems.is_empty() { Ok(settings) } else { bail!(problems.join("; ")) }
-    }
-}
-
-fn flag(setting: &Setting) -> Arg {
-    let flag = Arg::new(setting.flag).long(setting.flag).env(setting.variable).help(setting.help);
-    match setting.value {
-        Some(name) if setting.is_list => flag.value_name(name).action(ArgAction::Append),
-        Some(name) => flag.value_name(name).allow_negative_numbers(true),
-        None => flag.action(ArgAction::Set).num_args(0).default_missing_value("1"),
-    }
-}
-
-impl clap::Args for Given {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        command.args(settings::ALL.iter().map(flag))
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        Self::augment_args(command)
-    }
-}
-
-impl clap::FromArgMatches for Given {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let texts = settings::ALL.iter().filter_map(|setting| {
-            let values = Vec::from_iter(matches.get_many::<String>(setting.flag)?.cloned());
-            Some((setting.variable, values.join(",")))
-        });
-        Ok(Self(texts.collect()))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|given| *self = given)
     }
 }

@@ -7,7 +7,7 @@ use super::tool::{Origin, Tool};
 use crate::abi::*;
 use crate::os::loader::{self, Library};
 use crate::{os, record};
-use nvtxide_setup::settings::{INJECTION_PATH, TOOLS};
+use nvtxide_setup::settings::{DISPLACED_TOOL, INJECTION_PATH, TOOLS};
 use std::ffi::{CStr, OsStr};
 use std::path::Path;
 
@@ -73,8 +73,11 @@ impl Found {
     }
 
     fn add_listed(&mut self) {
-        let Some(list) = os::setting(TOOLS) else { return };
-        for path in std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()) {
+        let displaced = os::setting(DISPLACED_TOOL)
+            .filter(|it| Some(it) != os::setting(INJECTION_PATH).as_ref());
+        let lists = [displaced, os::setting(TOOLS)];
+        let paths = lists.iter().flatten().flat_map(std::env::split_paths);
+        for path in paths.filter(|path| !path.as_os_str().is_empty()) {
             match self.load(path.as_os_str()) {
                 Loaded::Tool(tool) => self.add(tool),
                 Loaded::Failed => {}

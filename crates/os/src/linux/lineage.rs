@@ -20,7 +20,9 @@ pub struct Process {
 
 impl Process {
     pub fn own() -> Self {
-        let pid = std::process::id();
+        // A pid namespace may have its parent's /proc, with other numbers.
+        let listed = fs::read_link("/proc/self").ok().and_then(|link| link.to_str()?.parse().ok());
+        let pid = listed.unwrap_or_else(std::process::id);
         Self::find(pid).unwrap_or(Self { pid, birth: 0, parent: 0 })
     }
 

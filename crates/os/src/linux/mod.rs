@@ -1,5 +1,6 @@
 //! The interface, on Linux.
 
+pub mod child;
 pub mod clock;
 pub mod copies;
 pub mod cuda_driver;
@@ -10,6 +11,7 @@ pub mod fork;
 pub mod lineage;
 pub mod loader;
 pub mod memory;
+pub mod output;
 pub mod process;
 pub mod race_checker;
 pub mod reading;
@@ -19,3 +21,4 @@ pub mod storage;
 pub mod thread;
 pub mod thread_word;
 pub mod undisturbed;
+mod witness;

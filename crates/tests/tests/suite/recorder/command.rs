@@ -1,18 +1,14 @@
-//! `nvtxide record`, and who may share a folder.
+//! `nvtxide record`.
 
 use super::*;
 use std::os::unix::process::ExitStatusExt;
 
-const EVENTS: usize = events::VARIED.len();
-
-fn varied(run: &mut Command) -> &mut Command {
-    run.arg(program("events", Nvtx::Shared)).arg("varied")
-}
-
-fn mpirun() -> Command {
-    let mut mpirun = command("mpirun");
-    mpirun.args(["--allow-run-as-root", "--oversubscribe", "-n", "3"]);
-    mpirun
+#[test]
+fn the_summary_shows_the_ranges_and_what_to_do_next() {
+    let folder = scratch();
+    let summary =
+        record(&folder, &[]).arg(program("events", Nvtx::Shared)).arg("varied").succeed().stderr;
+    assert!(summary.contains("outer") && summary.contains("nvtxide stats"), "{summary}");
 }
 
 #[test]
@@ -38,58 +34,6 @@ fn a_schedulers_warning_signals_reach_the_program() {
         let script = format!("trap 'exit 5' {signal}; kill -s {signal} $PPID; {wait}");
         let ran = record(&folder, &[]).args(["bash", "-c", &script]).finish();
         assert_eq!(ran.status.code(), Some(5), "{signal}");
-    }
-}
-
-#[test]
-fn an_earlier_trace_is_replaced_or_added_to_only_when_asked() {
-    let folder = scratch();
-    let summary = varied(&mut record(&folder, &[])).succeed().stderr;
-    assert!(summary.contains("outer") && summary.contains("nvtxide stats"), "{summary}");
-    let refused = varied(&mut record(&folder, &[])).finish();
-    assert!(refused.status.code() == Some(2) && refused.stderr.contains("holds an earlier trace"));
-    varied(&mut record(&folder, &["--append"])).succeed();
-    assert_eq!(Seen::of(&folder).rows.len(), 2 * EVENTS);
-    varied(&mut record(&folder, &["--force"])).succeed();
-    assert_eq!(Seen::of(&folder).rows.len(), EVENTS);
-}
-
-#[test]
-fn the_default_folder_is_a_new_one() {
-    let folder = scratch();
-    for name in ["nvtxide-trace", "nvtxide-trace-2"] {
-        varied(command(prefix("bin/nvtxide")).arg("record")).current_dir(&folder).succeed();
-        assert_eq!(Seen::of(folder.path().join(name)).rows.len(), EVENTS);
-    }
-}
-
-#[test]
-fn without_the_command_one_run_shares_a_folder_and_the_next_goes_beside_it() {
-    let folder = scratch();
-    let mut script = command("sh");
-    varied(script.args(["-c", r#""$@" & "$@"; wait"#, "sh"]))
-        .env("NVTXIDE_OUTPUT", folder.path())
-        .quietly();
-    assert!(linked("events", "varied", &folder).succeed().stderr.contains("run-2"));
-    assert_eq!(Seen::of(&folder).rows.len(), 2 * EVENTS);
-    assert_eq!(Seen::of(folder.path().join("run-2")).rows.len(), EVENTS);
-}
-
-#[test]
-fn ranks_share_a_folder_whichever_way_they_are_launched() {
-    let folders = [(); 3].map(|()| scratch());
-    let each_rank = |flags| {
-        let record = record(&folders[0], flags);
-        varied(mpirun().arg(record.get_program()).args(record.get_args())).finish().status.success()
-    };
-    assert!(each_rank(&[]) && !each_rank(&[]) && each_rank(&["--force"]));
-    varied(record(&folders[1], &[]).arg("mpirun").args(mpirun().get_args())).succeed();
-    varied(mpirun().arg("env").arg(format!("NVTXIDE_OUTPUT={}", folders[2].path().display())))
-        .succeed();
-    for folder in &folders {
-        let seen = Seen::of(folder);
-        assert_eq!(Vec::from_iter(seen.processes.iter().map(|it| it.rank)), [0, 1, 2].map(Some));
-        assert_eq!(seen.rows.len(), 3 * EVENTS);
     }
 }
 

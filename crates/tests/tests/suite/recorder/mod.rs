@@ -8,6 +8,7 @@ mod events;
 mod lives;
 mod payloads;
 mod robustness;
+mod runs;
 
 use nvtxide_reader::{Event, Filter, Findings, Kind, Process, Thread, Trace, Value, Visitor};
 use nvtxide_tests::{Build, Nvtx, Run, command, prefix, scratch};

@@ -95,11 +95,6 @@ fn a_deleted_folder() {
 }
 
 #[test]
-fn another_trace_is_copied_into_the_folder() {
-    meet(Way::Linked, "marker_copied_over", 0).assert_whole();
-}
-
-#[test]
 fn a_counter_that_the_kernel_distrusts() {
     let script = r#"echo hpet >source; clocks=/sys/devices/system/clocksource/clocksource0
         mount --bind source $clocks/current_clocksource && "$@""#;

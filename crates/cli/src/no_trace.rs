@@ -1,0 +1,26 @@
+//! Why a program that `record` ran has left no trace.
+
+use std::io::{self, Write};
+use std::process::{Command, ExitStatus};
+
+const NO_CALL: &str = "no NVTX call reached the recorder, so there is no trace.";
+
+const USUAL_CAUSES: &str = "Usual causes:
+  - The program was built with NVTX_DISABLE, or has no annotations.
+  - Its annotations need switching on, as with torch.autograd.profiler.emit_nvtx().
+  - It ran in a container, under sudo or ssh, or cleared its environment.
+  - It is setuid, or fully static with NVIDIA's headers, and so loads no tool.
+Run it again with NVTXIDE_LOG=1 to see whether the recorder attaches.";
+
+pub fn explain(program: &Command, status: ExitStatus, is_folder_there: bool) {
+    let name = program.get_program().display();
+    let text = match status.code() {
+        _ if !is_folder_there => {
+            "there is no trace: its folder was removed while the program ran".into()
+        }
+        Some(0) => format!("{NO_CALL} {USUAL_CAUSES}"),
+        Some(code) => format!("{NO_CALL} {name} failed before making one, with status {code}."),
+        None => format!("{NO_CALL} {name} was killed before making one, by {status}."),
+    };
+    let _ = io::stderr().write_all(format!("nvtxide: {text}\n").as_bytes());
+}

@@ -270,7 +270,7 @@ fn every_event_comes_back_and_a_filter_only_leaves_some_out() {
         let from = expected[random.usize(..expected.len())].start_ns;
         let to = from + random.u64(..1 << 22);
         let domains = vec!["default".into(), "15".into()];
-        let filter = Filter { from_ns: Some(from), to_ns: Some(to), domains, ranks: Vec::new() };
+        let filter = Filter { from_ns: Some(from), to_ns: Some(to), domains, ..Filter::default() };
         expected.retain(|row| row.start_ns <= to && row.end_ns.is_none_or(|end| end >= from));
         expected.retain(|row| matches!(row.domain.as_deref(), None | Some("15")));
         assert_eq!(read(&path, &filter).0, expected, "seed {seed}");

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints all JavaScript, and checks the types of the HTML report's script.
+# Lints all JavaScript, and checks the types of the viewer's page.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scripts/fetch-deps.sh web

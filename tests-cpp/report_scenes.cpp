@@ -1,12 +1,17 @@
-// Programs to make HTML reports of. usage: report_scenes small|hostile|flood|names|threads
+// Programs whose traces the viewer is tested on. usage: report_scenes SCENE [COUNT]
 #include <nvtx3/nvToolsExtCounters.h>
 #include <nvtx3/nvtx3.hpp>
 
 #include <chrono>
+#include <cstdio>
+#include <map>
+#include <random>
 #include <string>
 #include <sys/syscall.h>
 #include <thread>
 #include <unistd.h>
+
+static int count;
 
 struct io {
     static constexpr char const* name{"io"};
@@ -22,7 +27,9 @@ static void sample_counter(char const* name, int64_t value) {
     nvtxCounterAttr_t counter{};
     counter.structSize = sizeof counter;
     counter.name = name;
-    nvtxCounterSampleInt64(nullptr, nvtxCounterRegister(nullptr, &counter), value);
+    // No scene has a second counter.
+    static uint64_t const id = nvtxCounterRegister(nullptr, &counter);
+    nvtxCounterSampleInt64(nullptr, id, value);
 }
 
 static void small() {
@@ -52,50 +59,125 @@ static void hostile() {
                              "\"'`${alert(4)}\\", "=1+1", "\x1b[31mred", "bad \xff utf-8",
                              "\xe2\x80\xae"
                              "reversed",
-                             "/*DATA*/", ""}) {
+                             "{tile}", ""}) {
         nvtx3::scoped_range_in<markup> range{name,
                                              nvtx3::named_category_in<markup>{1, "<i>category"}};
         wait_ms(1);
     }
 }
 
+// Some of everything that a page once got wrong.
+static void faults() {
+    name_thread("a data loader's worker, with a name that is far too long for its column");
+    nvtx3::scoped_range all{"all"};
+    {
+        nvtx3::scoped_range white{"white", nvtx3::color{0xffffffff}};
+        wait_ms(10);
+    }
+    for (uint32_t color : {0xffe01010, 0xff1010e0}) {
+        nvtx3::scoped_range range{"two colours", nvtx3::color{color}};
+        wait_ms(3);
+    }
+    for (int step = 0; step < 40; ++step) {
+        nvtx3::scoped_range range{"step " + std::to_string(step)};
+        nvtx3::scoped_range decode{"decode", nvtx3::payload{1000 + step}};
+        wait_ms(step == 17 ? 200 : 1);
+    }
+    {
+        nvtx3::scoped_range range{"load", nvtx3::payload{2.5}};
+        wait_ms(2);
+    }
+    std::thread{[] { nvtxRangePushA("load"); }}.join();
+    wait_ms(5);
+    nvtx3::mark("checkpoint");
+}
+
 static void flood() {
-    nvtx3::registered_string const outer{"outer"}, inner{"inner"};
-    for (int step = 0; step < 1000000; ++step) {
+    nvtx3::registered_string const outer{"outer"}, inner{"inner"}, rare{"rare"};
+    for (int step = 0; step < count / 10; ++step) {
         nvtx3::scoped_range range{outer, nvtx3::payload{step}, nvtx3::color{0xff2040c0}};
         for (int part = 0; part < 9; ++part)
-            nvtx3::scoped_range nested{inner};
-        if (step == 654321) {
+            nvtx3::scoped_range nested{step == 123456 && part == 4 ? rare : inner};
+        if (step == 254321) {
             nvtx3::scoped_range stall{"stall", nvtx3::payload{step}};
             wait_ms(20);
         }
     }
 }
 
-// Each of these characters takes six bytes in the page.
-static std::string costly_name(int number) {
-    return std::to_string(number) + std::string(300, '<');
+// Bursts and pauses, recursion, two domains, overlapping ranges, marks, payloads and a counter.
+static void branch(std::mt19937& random, int depth, int& events_left) {
+    static char const* const names[] = {"alpha", "beta", "gamma", "delta", "rare one"};
+    auto const kind = random() % 1000;
+    --events_left;
+    if (kind < 30) {
+        nvtx3::mark("tick", nvtx3::payload{static_cast<double>(kind) / 4});
+    } else if (kind < 60) {
+        nvtx3::unique_range_in<io> transfer{"transfer"};
+        branch(random, depth, events_left);
+    } else if (kind < 70) {
+        sample_counter("level", static_cast<int64_t>(random() % 100));
+    } else {
+        nvtx3::scoped_range range{names[kind == 999 ? 4 : kind % 4], nvtx3::payload{events_left}};
+        if (random() % 20000 == 0)
+            wait_ms(3);
+        for (auto children = depth < 5 ? random() % 4 : 0; children > 0; --children)
+            branch(random, depth + 1, events_left);
+    }
+}
+
+static void mixed() {
+    auto const work = [](unsigned seed) {
+        std::mt19937 random{seed};
+        nvtxRangePushA("left open");
+        for (int events_left = count / 2; events_left > 0;)
+            branch(random, 0, events_left);
+    };
+    std::thread other{work, 1};
+    work(2);
+    other.join();
+}
+
+// Makes a step for each line of its input, and hangs in between.
+static void live() {
+    for (int step = 0;; ++step) {
+        for (int part = 0; part < 10; ++part)
+            nvtx3::scoped_range range{"work", nvtx3::payload{step}};
+        nvtx3::scoped_range waiting{"all-reduce"};
+        std::puts("waiting");
+        std::fflush(stdout);
+        if (std::getchar() == EOF)
+            return;
+    }
+}
+
+// It neither compresses nor groups with others.
+static std::string costly_name(unsigned number) {
+    std::mt19937 random{number};
+    std::string name(300, ' ');
+    for (char& character : name)
+        character = static_cast<char>('g' + random() % 20);
+    return name;
 }
 
 static void names() {
-    for (int number = 0; number < 40000; ++number)
-        nvtx3::scoped_range range{costly_name(number)};
+    for (int number = 0; number < count; ++number)
+        nvtx3::scoped_range range{costly_name(static_cast<unsigned>(number))};
 }
 
 static void threads() {
-    for (int thread = 0; thread < 100; ++thread) {
+    for (unsigned thread = 0; thread < 100; ++thread) {
         std::thread{[=] {
-            for (int depth = 0; depth < 210; ++depth)
+            for (unsigned depth = 0; depth < 210; ++depth)
                 nvtxRangePushA(costly_name(thread * 1000 + depth).c_str());
         }}.join();
     }
 }
 
-int main(int, char** argv) {
-    std::string const scene{argv[1]};
-    (scene == "small"     ? small
-     : scene == "hostile" ? hostile
-     : scene == "flood"   ? flood
-     : scene == "names"   ? names
-                          : threads)();
+int main(int argc, char** argv) {
+    std::map<std::string, void (*)()> const scenes{
+        {"small", small}, {"hostile", hostile}, {"faults", faults}, {"flood", flood},
+        {"mixed", mixed}, {"live", live},       {"names", names},   {"threads", threads}};
+    count = argc > 2 ? std::stoi(argv[2]) : 0;
+    scenes.at(argv[1])();
 }

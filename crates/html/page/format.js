@@ -25,9 +25,17 @@ export function duration(ns) {
  * @param {number} largest picks the unit
  */
 export function instant(ns, step, largest = ns) {
-  const [size, unit] = unitOf(largest);
+  const [size, unit] = UNITS.find(([size]) => largest >= size) ?? UNITS[3];
   const digits = Math.max(0, Math.ceil(Math.log10(size / Math.max(step, 1)) - 1e-9));
   return `${(ns / size).toFixed(digits)} ${unit}`;
+}
+
+/**
+ * A time to the nanosecond, so that a child never seems to start before its parent.
+ * @param {number} ns
+ */
+export function exact(ns) {
+  return instant(ns, 1);
 }
 
 /** @param {number} value */

@@ -1,75 +1,49 @@
-// Reads the data, and connects the search box, the timeline and the summary.
-import { byId, element } from "page/dom.js";
-import { counted, duration, visible } from "page/format.js";
-import { modelOf } from "page/model.js";
-import { Matches } from "page/search.js";
-import { Summary } from "page/summary.js";
+// Opens the trace, from the page's own file or from the server, and connects the page's parts.
+import { connectAddress } from "page/address.js";
+import { connectDetails } from "page/details.js";
+import { attend, byId, report, setText } from "page/dom.js";
+import { openEmbedded } from "page/embedded.js";
+import { Gestures } from "page/gestures.js";
+import { showHeader } from "page/header.js";
+import { connectKeys } from "page/keys.js";
+import { Search } from "page/search.js";
+import { served } from "page/served.js";
+import { Store } from "page/state.js";
+import { SummaryTable } from "page/summary.js";
 import { Timeline } from "page/timeline.js";
 
-/** @import { Report } from "page/model.js" */
+/** A trace that looks finished may go on too: another host's processes cannot be seen to live. */
+const POLL_MS = { live: 1000, finished: 3000 };
 
-/** @param {Report} report */
-function introduce(report) {
-  const title = visible([...new Set(report.processes.map(({ command }) => command))].slice(0, 3).join(", ")) || "No events";
-  document.title = `${title} · nvtxide`;
-  byId("title").textContent = title;
-  byId("facts").textContent = [
-    counted(report.ranges, "range"),
-    counted(report.marks, "mark"),
-    counted(report.processes.length, "process"),
-    duration(report.window[1] - report.window[0]),
-    `recorded ${new Date(report.startUnixMs).toLocaleString()}`,
-  ].join(" · ");
-  const notes = report.notes.map(visible);
-  if (report.grain !== null) {
-    notes.unshift(
-      `To keep this page small, neighbouring events shorter than ${duration(report.grain)} are merged in the ` +
-        "timeline. The summary counts every one. To see them apart, export a window with --from and --to.",
-    );
+/** @param {Store} store */
+async function follow(store) {
+  for (;;) {
+    await new Promise((done) => setTimeout(done, store.state.outline.isLive ? POLL_MS.live : POLL_MS.finished));
+    if (document.hidden) continue;
+    try {
+      const outline = await store.source.outline();
+      setText("problem", "");
+      if (JSON.stringify(outline) !== JSON.stringify(store.state.outline)) store.update({ outline });
+    } catch (error) {
+      report(error);
+    }
   }
-  byId("notes").append(...notes.map((note) => element("li", note)));
 }
 
-/** @param {Report} report */
-function connect(report) {
-  const model = modelOf(report);
-  const timeline = new Timeline(model);
-  const input = /** @type {HTMLInputElement} */ (byId("search"));
-
-  /** @param {?Matches} matches */
-  function highlight(matches) {
-    Object.assign(timeline, { matches, selected: null }).redraw();
-    const caveat = report.grain === null ? "" : " (merged events go by their longest)";
-    byId("matches").textContent = matches ? counted(matches.count, "match") + caveat : "";
-    for (const id of ["previous", "next"]) byId(id).toggleAttribute("disabled", !matches?.count);
-  }
-
-  /** @param {1 | -1} direction */
-  function step(direction) {
-    const match = timeline.matches?.step(timeline.selected, direction);
-    if (match) timeline.reveal(match, 2);
-  }
-
-  const summary = new Summary(report, model.styles, ({ name, domain }) => {
-    input.value = name;
-    highlight(new Matches(model, (style) => style.name === name, domain));
-    const longest = timeline.matches?.longest();
-    if (longest) timeline.reveal(longest, 2);
-    scrollTo({ top: 0 });
-  });
-
-  input.oninput = () => {
-    const query = input.value.toLowerCase();
-    const holds = (/** @type {?string} */ text) => Boolean(text?.toLowerCase().includes(query));
-    highlight(query ? new Matches(model, ({ name, category }) => holds(name) || holds(category)) : null);
-    summary.filter(query);
-  };
-  input.onkeydown = ({ key, shiftKey }) => key !== "Enter" || step(shiftKey ? -1 : 1);
-  byId("previous").onclick = () => step(-1);
-  byId("next").onclick = () => step(1);
-  highlight(null);
+async function start() {
+  const [packedReport, packedTile] = ["report", "tile"].map((id) => byId(id).textContent ?? "");
+  const source = packedReport ? await openEmbedded(packedReport, packedTile) : served;
+  const store = new Store(source, await source.outline());
+  store.watch(["outline"], () => showHeader(store.state.outline, source.isServed));
+  const timeline = new Timeline(store);
+  new Gestures(timeline);
+  connectKeys(timeline);
+  connectDetails(store);
+  const search = new Search(timeline);
+  await connectAddress(store, timeline);
+  timeline.paint();
+  new SummaryTable(search);
+  if (source.isServed) follow(store);
 }
 
-const embedded = JSON.parse(byId("data").textContent ?? "");
-introduce(embedded);
-connect(embedded);
+attend(start());

@@ -1,43 +1,32 @@
-//! Writes a trace as one self-contained page: a sortable summary and a zoomable timeline.
+//! The page that shows a trace: a zoomable timeline, a search and a summary.
+//!
+//! [`write`] puts the page and the trace into one file. [`Viewer`] answers the same page from a
+//! trace of any size. Both collect events into a `Timeline`, take `Picture`s of it, and pack these
+//! into tiles.
 #![forbid(unsafe_code)]
 
-mod data;
-mod notes;
+mod collector;
+mod export;
+mod extent;
+mod outline;
+mod overview;
 mod page;
-mod samples;
-mod spans;
+mod picture;
+mod sample;
+mod search;
+mod span;
+mod stepping;
+mod styles;
+mod summary;
 mod text;
+mod tile;
 mod timeline;
+mod viewer;
 
-use nvtxide_reader::{Filter, Findings, Trace};
-use nvtxide_stats::{Query, Stats};
-use std::io::{self, Write};
-use timeline::Timeline;
+pub use export::write;
+pub use page::served as served_page;
+pub use viewer::{Refusal, Viewer};
 
-/// No page is larger than this, whatever the trace holds.
-const LARGEST_PAGE: usize = 19_000_000;
-
-/// `filter` is the one that `trace` was opened with. `progress` is told of bytes read.
-pub fn write(
-    trace: &Trace,
-    filter: &Filter,
-    out: &mut dyn Write,
-    progress: &(dyn Fn(u64) + Sync),
-) -> io::Result<Findings> {
-    let mut timeline = Timeline::new(progress);
-    let stats = std::thread::scope(|scope| {
-        let query = Query { is_bounded: true, ..Query::default() };
-        let stats = scope.spawn(move || Stats::of(trace, &query, &|_| {}));
-        let Ok(_) = trace.read(&mut timeline);
-        stats.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    });
-    timeline.merge();
-    loop {
-        let page = page::with_data(&data::Report::new(trace, filter, &stats, &timeline))?;
-        if page.len() <= LARGEST_PAGE {
-            out.write_all(page.as_bytes())?;
-            return Ok(stats.findings);
-        }
-        timeline.shrink();
-    }
+fn json(value: &impl serde::Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("every key is text")
 }

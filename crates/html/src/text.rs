@@ -7,19 +7,22 @@ use std::fmt::Write;
 const LONGEST: usize = 240;
 
 /// As much of `text` as the page keeps.
+#[inline]
 pub fn kept(text: &str) -> &str {
-    nvtxide_reader::prefix(text, LONGEST)
+    if text.len() > LONGEST { nvtxide_reader::prefix(text, LONGEST) } else { text }
 }
 
 pub fn shortened(text: &str) -> String {
     if text.len() > LONGEST { format!("{}…", kept(text)) } else { text.into() }
 }
 
-/// A payload for people to read: `{peer: 3, shape: [2, 8]}`.
-pub fn of_payload(payload: &Value) -> String {
-    let mut text = String::new();
-    append(&mut text, payload);
-    if text.len() > LONGEST { shortened(&text) } else { text }
+/// Replaces `text` with a payload for people to read: `{peer: 3, shape: [2, 8]}`.
+pub fn write_payload(text: &mut String, payload: &Value) {
+    text.clear();
+    append(text, payload);
+    if text.len() > LONGEST {
+        *text = shortened(text);
+    }
 }
 
 fn append(text: &mut String, value: &Value) {
@@ -64,6 +67,12 @@ fn append_all<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn of_payload(payload: &Value) -> String {
+        let mut text = "earlier".to_owned();
+        write_payload(&mut text, payload);
+        text
+    }
 
     #[test]
     fn a_payload_reads_as_fields() {

@@ -10,6 +10,7 @@ mod range;
 mod reading;
 mod start_up;
 mod threads;
+mod viewing;
 
 use crate::job::Job;
 use crate::machine;
@@ -41,7 +42,9 @@ pub enum Section {
     FanOut,
     /// Summarising and exporting 2.5 million ranges
     Reading,
-    /// The same for 100 million. It takes minutes, and 10 GB of disk
+    /// The viewer on 100 million ranges, and a page of 3 million
+    Viewing,
+    /// Summarising and exporting 100 million. It takes minutes, and 10 GB of disk
     Huge,
 }
 
@@ -58,6 +61,7 @@ impl Section {
             Self::Control => control::run,
             Self::FanOut => fan_out::run,
             Self::Reading => reading::run,
+            Self::Viewing => viewing::run,
             Self::Huge => reading::run_huge,
         };
         let mut table = Table::default();

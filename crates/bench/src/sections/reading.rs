@@ -80,7 +80,7 @@ pub fn run_huge(programs: &Programs, table: &mut Table) {
     }
 }
 
-fn record(program: &Path, ranges: u64, folder: &Path) -> Cost {
+pub fn record(program: &Path, ranges: u64, folder: &Path) -> Cost {
     let _ = std::fs::remove_dir_all(folder.join(TRACE));
     let line = tool::record(&[program.into(), ranges.to_string().into()]);
     let cost = time(&mut Tool::None.start(&line, folder));
@@ -92,7 +92,7 @@ fn stats(folder: &Path) -> Cost {
     time(command(prefix("bin/nvtxide")).args(["stats", TRACE]).current_dir(folder))
 }
 
-fn export(folder: &Path, format: &str) -> Cost {
+pub fn export(folder: &Path, format: &str) -> Cost {
     let output = folder.join("export").with_extension(format);
     let _ = std::fs::remove_file(&output);
     time(

@@ -1,3 +1,4 @@
+use crate::grouping::GroupFlag;
 use crate::selection::Selection;
 use crate::whole_file::{self, Output};
 use crate::{data_set, notes, progress};
@@ -33,6 +34,9 @@ pub struct Args {
     /// Write a folder of Parquet files, one for each rank
     #[arg(long, conflicts_with = "format")]
     partitioned: bool,
+
+    #[command(flatten)]
+    group: GroupFlag,
 
     #[command(flatten)]
     selection: Selection,
@@ -81,8 +85,8 @@ impl Format {
             Self::Jsonl => jsonl::write(trace, out.file, progress),
             Self::Pftrace => perfetto::write(trace, out.file, progress),
             Self::Html => {
-                let filter = args.selection.filter()?;
-                Ok(nvtxide_html::write(trace, &filter, &mut { out.file }, progress)?)
+                let (filter, grouping) = (args.selection.filter()?, &args.group.grouping);
+                Ok(nvtxide_html::write(trace, &filter, grouping, &mut { out.file }, progress)?)
             }
             Self::Parquet => parquet::write(trace, Rows::All, out.file, progress),
             Self::Sqlite => {

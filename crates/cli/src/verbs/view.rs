@@ -1,22 +1,28 @@
+mod perfetto;
+
+use crate::grouping::GroupFlag;
 use crate::selection::Selection;
-use crate::server::Server;
-use crate::{notes, progress, text};
+use crate::server::{self, Server, Site};
+use crate::{notes, text};
 use anyhow::Result;
+use nvtxide_html::{Refusal, Viewer};
+use perfetto::Perfetto;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
+use tiny_http::{Method, Request, Response};
 
-/// The UI keeps every slice in the browser's memory.
-const LARGE_FOR_A_BROWSER: u64 = 500 << 20;
+const PERFETTO_UI: &str = "https://ui.perfetto.dev";
+const LONGEST_QUESTION: u64 = 4 << 20;
 
-/// Open a trace in the Perfetto UI
+/// Browse a trace of any size, finished or live
 #[derive(clap::Args)]
 #[command(after_help = "\
-The trace is served on loopback under a random path, and read by the browser: it is uploaded nowhere.
+The page is served on loopback under a random path. It needs no internet, and the trace is uploaded nowhere.
 
 Examples:
   nvtxide view trace
-  nvtxide view trace --rank 0,3 --from 60s --to 62s")]
+  nvtxide view trace --perfetto --rank 0,3 --from 60s --to 62s")]
 pub struct Args {
     /// A trace folder, finished or still being written
     #[arg(value_name = "DIR")]
@@ -30,9 +36,16 @@ pub struct Args {
     #[arg(long)]
     no_open: bool,
 
-    /// Where the Perfetto UI is hosted
-    #[arg(long, value_name = "URL", default_value = "https://ui.perfetto.dev")]
-    ui: String,
+    /// Open the trace in the Perfetto UI at ui.perfetto.dev instead
+    #[arg(long)]
+    perfetto: bool,
+
+    /// Open the trace in a Perfetto UI that is hosted at this address
+    #[arg(long, value_name = "URL")]
+    ui: Option<String>,
+
+    #[command(flatten)]
+    group: GroupFlag,
 
     #[command(flatten)]
     selection: Selection,
@@ -40,34 +53,69 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let trace = args.selection.open(&args.trace)?;
-    let server = Server::bind(args.port, &args.ui)?;
-    // It has no name, so it is gone however this command ends.
-    let file = tempfile::tempfile()?;
-    notes::warn_of_losses(&progress::shown("Converting", trace.size(), |progress| {
-        nvtxide_export::perfetto::write(&trace, &file, progress)
-    })?);
-    if file.metadata()?.len() > LARGE_FOR_A_BROWSER {
-        notes::warn(
-            "this may be too large for a browser: narrow it with --from, --to or --rank, or export it as .html",
-        );
+    let server = Server::bind(args.port)?;
+    if args.perfetto || args.ui.is_some() {
+        let perfetto = Perfetto::convert(&trace, args.ui.as_deref().unwrap_or(PERFETTO_UI))?;
+        announce(&perfetto.url(&server), server.port(), args.no_open)?;
+        server.serve(&perfetto);
+    } else {
+        let viewer = Viewer::new(trace, args.selection.filter()?, args.group.grouping);
+        announce(&server.url(), server.port(), args.no_open)?;
+        // The trace is read while the browser starts.
+        std::thread::scope(|scope| {
+            scope.spawn(|| notes::warn_of_losses(&viewer.prepare()));
+            server.serve(&viewer);
+        });
     }
+    Ok(ExitCode::SUCCESS)
+}
 
-    let (url, port) = (server.url(), server.port());
-    let host = std::fs::read_to_string("/proc/sys/kernel/hostname")?;
-    let host = text::for_terminal(host.trim());
+impl Site for Viewer {
+    fn answer(&self, mut request: Request, name: Option<&str>) -> io::Result<()> {
+        match (request.method(), name) {
+            (Method::Get | Method::Head, Some("")) => {
+                server::respond_with_page(request, &nvtxide_html::served_page())
+            }
+            (Method::Post, Some("ask")) => {
+                match Viewer::answer(self, &server::body(&mut request, LONGEST_QUESTION)?) {
+                    Ok(answer) => server::respond(request, "application/octet-stream", answer),
+                    Err(Refusal::Replaced) => request.respond(Response::empty(204)),
+                    Err(refusal) => {
+                        let response = Response::from_string(refusal.to_string());
+                        request.respond(response.with_status_code(400))
+                    }
+                }
+            }
+            _ => request.respond(Response::empty(404)),
+        }
+    }
+}
+
+fn announce(url: &str, port: u16, no_open: bool) -> io::Result<()> {
+    let host = nvtxide_os::process::host_name();
+    let host = text::for_terminal(&host);
     writeln!(
         io::stdout(),
         "Open {url}\nFrom another machine, first run: ssh -L {port}:127.0.0.1:{port} {host}\nPress Ctrl-C to stop."
     )?;
-    // With no display, xdg-open would start a browser in this terminal.
-    let has_browser = ["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some());
-    if has_browser && !args.no_open {
-        let mut open = Command::new("xdg-open");
+    if let Some(mut open) = browser().filter(|_| !no_open) {
         open.arg(url).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         std::thread::spawn(move || open.status());
     }
-    server.serve(&file);
-    Ok(ExitCode::SUCCESS)
+    Ok(())
+}
+
+/// The command that opens an address, which is its last argument.
+fn browser() -> Option<Command> {
+    if cfg!(windows) {
+        let mut open = Command::new("rundll32");
+        open.arg("url.dll,FileProtocolHandler");
+        return Some(open);
+    }
+    if cfg!(target_os = "macos") {
+        return Some(Command::new("open"));
+    }
+    // With no display, xdg-open would start a browser in this terminal.
+    let mut settings = ["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"].into_iter();
+    settings.any(|name| std::env::var_os(name).is_some()).then(|| Command::new("xdg-open"))
 }

@@ -1,4 +1,7 @@
-//! The HTML report, in headless Chromium. `browse.mjs` holds what is checked in the page.
+//! The viewer's page, in headless browsers. The `.mjs` files beside this one hold the checks.
+//!
+//! Between them, the two runs of `everyday.mjs` cover both browsers, both themes and both sources
+//! of a page. The other two pairings can be run with `--ignored`.
 
 use nvtxide_tests::{Build, Nvtx, Run, command, dep, prefix, repo, scratch};
 use std::path::PathBuf;
@@ -10,45 +13,38 @@ static SCENES: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 #[track_caller]
-fn check(scene: &str, export_flags: &[&str], checks: &str) {
+fn check(script: &str, browser: &str, source: &str) {
     let out = scratch();
-    let (trace, page) = (out.path().join("trace"), out.path().join("report.html"));
-    command(&*SCENES).arg(scene).env("NVTXIDE_OUTPUT", &trace).quietly();
-    let mut export = command(prefix("bin/nvtxide"));
-    export.arg("export").arg(&trace).arg("-o").arg(&page).args(export_flags).succeed();
-    assert!(page.metadata().unwrap().len() < 20_000_000);
-
-    let mut browse = command("node");
-    browse.arg(repo("crates/tests/tests/suite/html/browse.mjs")).arg(&page).arg(checks);
-    browse.env("NODE_PATH", dep("web/node_modules")).succeed();
+    let mut node = command("node");
+    node.arg(repo("crates/tests/tests/suite/html").join(script)).current_dir(&out);
+    node.env("NODE_PATH", dep("browsers/node_modules"));
+    node.env("TEST_COMMAND", prefix("bin/nvtxide")).env("TEST_SCENES", &*SCENES);
+    node.env("TEST_BROWSER", browser).env("TEST_SOURCE", source).succeed();
 }
 
 #[test]
-fn the_page_sorts_searches_zooms_and_shows_details() {
-    check("small", &[], "small");
+fn an_exported_page_works_in_chromium() {
+    check("everyday.mjs", "chromium", "file");
 }
 
 #[test]
-fn an_empty_selection_gives_a_working_page() {
-    check("small", &["--from", "1000s"], "empty");
+fn a_served_page_works_in_firefox() {
+    check("everyday.mjs", "firefox-esr", "server");
 }
 
 #[test]
-fn names_stay_text() {
-    check("hostile", &[], "hostile");
+#[ignore = "the other pairings cover each browser and each source"]
+fn a_served_page_works_in_chromium() {
+    check("everyday.mjs", "chromium", "server");
 }
 
 #[test]
-fn ten_million_ranges_are_merged_but_a_stall_is_kept() {
-    check("flood", &[], "flood");
+#[ignore = "the other pairings cover each browser and each source"]
+fn an_exported_page_works_in_firefox() {
+    check("everyday.mjs", "firefox-esr", "file");
 }
 
 #[test]
-fn endless_long_names_still_fit() {
-    check("names", &[], "names");
-}
-
-#[test]
-fn deep_unclosed_ranges_on_many_threads_still_fit() {
-    check("threads", &[], "threads");
+fn large_traces_are_shown_whole_or_say_what_is_merged() {
+    check("large.mjs", "chromium", "file");
 }

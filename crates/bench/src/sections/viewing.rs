@@ -1,0 +1,103 @@
+//! What `nvtxide view` and an exported page make of large traces.
+
+use super::reading::{export, record};
+use crate::programs::{Programs, on_disk};
+use crate::table::{Table, Unit};
+use crate::tool::TRACE;
+use nvtxide_tests::{Build, Nvtx, command, prefix};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::time::Instant;
+
+const SERVED_RANGES: u64 = 100_000_000;
+const EXPORTED_RANGES: u64 = 3_000_000;
+/// A page of 1,920 pixels asks for a tile of about this many grains.
+const GRAINS: u64 = 1800;
+
+pub fn run(programs: &Programs, table: &mut Table) {
+    let program = Build::new("benches/training.c", Nvtx::Nvidia).program(programs.folder());
+    let folder = on_disk();
+    let folder = folder.path();
+
+    record(&program, EXPORTED_RANGES, folder);
+    export(folder, "html");
+    let bytes = folder.join("export.html").metadata().unwrap().len();
+    table.limit(Unit::Bytes, "A page of 3 million ranges", bytes as f64, 20e6);
+
+    record(&program, SERVED_RANGES, folder);
+    let began = Instant::now();
+    let server = Server::start(folder);
+    let outline: Value = serde_json::from_slice(&server.ask(&json!({"ask": "outline"}))).unwrap();
+    assert_eq!(outline["ranges"], SERVED_RANGES);
+    let [first, last] = ["from", "to"].map(|edge| outline[edge].as_u64().unwrap());
+    let thread = &outline["processes"][0]["tracks"][0]["threadId"];
+    let show = |from: u64, length: u64| {
+        let (to, grain) = (from + length, (length / GRAINS).max(1));
+        let view = json!({"ask": "tile", "threads": [thread], "from": from, "to": to, "grain": grain, "query": ""});
+        let began = Instant::now();
+        server.ask(&view);
+        began.elapsed().as_nanos() as f64
+    };
+    show(first, last - first);
+    let opening_ns = began.elapsed().as_nanos() as f64;
+    table.limit(Unit::Nanoseconds, "Opening 100 million ranges", opening_ns, 2e9);
+
+    let lengths = std::iter::successors(Some(last - first), |length| Some(length / 3 * 2));
+    let zooms = lengths.take_while(|&length| length > 20);
+    let slowest_ns = zooms.map(|it| show(first + (last - first - it) / 3, it)).fold(0.0, f64::max);
+    table.limit(Unit::Nanoseconds, "The slowest zoom, down to 20 ns", slowest_ns, 100e6);
+
+    server.ask(&json!({"ask": "summary", "table": "names"}));
+    server.ask(&json!({"ask": "search", "query": "attention"}));
+    table.limit(Unit::Bytes, "Memory, with a summary and a search", server.peak_memory(), 500e6);
+}
+
+struct Server {
+    child: Child,
+    address: String,
+    folder: String,
+}
+
+impl Server {
+    fn start(folder: &Path) -> Self {
+        let mut view = command(prefix("bin/nvtxide"));
+        view.args(["view", TRACE, "--no-open", "--port", "0"]).current_dir(folder);
+        let mut child = view.stdout(Stdio::piped()).spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let url = line.trim().strip_prefix("Open http://").unwrap();
+        let (address, folder) = url.split_once('/').unwrap();
+        Self { child, address: address.into(), folder: folder.into() }
+    }
+
+    fn ask(&self, question: &Value) -> Vec<u8> {
+        let Self { address, folder, .. } = self;
+        let body = question.to_string();
+        let head = format!(
+            "POST /{folder}ask HTTP/1.0\r\nHost: {address}\r\nContent-Length: {}",
+            body.len()
+        );
+        let mut stream = TcpStream::connect(address).unwrap();
+        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
+        let mut response = Vec::new();
+        stream.read_to_end(&mut response).unwrap();
+        assert!(response.starts_with(b"HTTP/1.0 200"), "{}", String::from_utf8_lossy(&response));
+        response.split_off(response.windows(4).position(|end| end == b"\r\n\r\n").unwrap() + 4)
+    }
+
+    fn peak_memory(&self) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let kib = status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next());
+        kib.unwrap().parse::<f64>().unwrap() * 1024.0
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}

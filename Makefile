@@ -7,7 +7,7 @@ export CARGO
 XTASK := build/xtask.bin
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: all xtask install dist dist-aarch64 demo test test-aarch64 test-oldest-rust test-torchrun stress bench lint headers clean
+.PHONY: all xtask install dist dist-aarch64 demo test test-swap test-aarch64 test-oldest-rust test-torchrun stress bench lint headers clean
 
 # Goals share cargo's results, and link them differently. cargo itself uses every core.
 .NOTPARALLEL:
@@ -40,7 +40,11 @@ demo: all
 
 test: all
 	scripts/fetch-deps.sh
-	$(CARGO) test --locked --release --workspace
+	$(CARGO) test --locked --release --workspace --exclude nvtxide-xtask
+
+test-swap: all
+	scripts/fetch-deps.sh cmake compilers cpp-clients debian-11 glibc musl nvidia nvidia-latest extra-cuda extra-paddle extra-swap extra-wine
+	$(CARGO) test --locked --release --package nvtxide-tests --test suite -- swap:: --include-ignored
 
 test-aarch64:
 	scripts/test-aarch64.sh

@@ -12,12 +12,12 @@ def prefix() -> Path:
 
 
 def include_dir() -> Path:
-    """The headers that call the library."""
+    """The headers."""
     return prefix() / "include"
 
 
 def header_only_dir() -> Path:
-    """The headers that need no library."""
+    """A second copy of the same headers."""
     return prefix() / "share/nvtxide/header-only"
 
 

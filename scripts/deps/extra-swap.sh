@@ -3,6 +3,3 @@
 from_system ld.lld:lld mold:mold
 from_pypi zig --no-deps ziglang==0.15.2
 from_pypi python auditwheel patchelf wheel
-# Debian's musl is only unpacked: once installed, it misleads Java libraries about the system.
-apt-get download -qq musl
-dpkg --extract musl_*.deb musl

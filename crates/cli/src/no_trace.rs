@@ -9,7 +9,7 @@ const USUAL_CAUSES: &str = "Usual causes:
   - The program was built with NVTX_DISABLE, or has no annotations.
   - Its annotations need switching on, as with torch.autograd.profiler.emit_nvtx().
   - It ran in a container, under sudo or ssh, or cleared its environment.
-  - It is setuid, or fully static with NVIDIA's headers, and so loads no tool.
+  - It is setuid, or fully static without libnvtxide.a, and so loads no tool.
 Run it again with NVTXIDE_LOG=1 to see whether the recorder attaches.";
 
 pub fn explain(program: &Command, status: ExitStatus, is_folder_there: bool) {

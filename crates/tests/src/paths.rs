@@ -17,7 +17,15 @@ pub fn prefix(path: &str) -> PathBuf {
 
 /// A path below `.deps/`.
 pub fn dep(path: &str) -> PathBuf {
+    needs_download();
     existing(repo(".deps").join(path), "scripts/fetch-deps.sh")
+}
+
+/// Under a plain `cargo test`, ends the test as ignored. Each then has a process of its own.
+pub(crate) fn needs_download() {
+    if std::env::var_os("NVTXIDE_TEST_WITHOUT_DOWNLOADS").is_some() {
+        std::process::exit(77);
+    }
 }
 
 /// A folder outside the checkout that is removed when dropped.

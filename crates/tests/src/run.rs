@@ -1,6 +1,7 @@
 //! Running a program with a clean environment and a deadline.
 
 use crate::emulation;
+use crate::paths::needs_download;
 use std::ffi::OsStr;
 use std::io::{Read, Seek};
 use std::process::{Command, ExitStatus, Stdio};
@@ -9,8 +10,15 @@ use std::time::{Duration, Instant};
 /// Turns a hang into a failure. No test depends on being faster than this.
 const DEADLINE: Duration = Duration::from_secs(600);
 
+/// What the recipes in scripts/deps/ install on the system.
+const FETCHED_PROGRAMS: [&str; 8] =
+    ["chromium", "clang", "clang++", "gfortran", "java", "mpirun", "node", "valgrind"];
+
 /// A command that inherits none of the caller's NVTX settings, nor cargo's library path.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
+    if FETCHED_PROGRAMS.map(OsStr::new).contains(&program.as_ref()) {
+        needs_download();
+    }
     let mut command = emulation::for_target(program.as_ref());
     for (name, _) in std::env::vars_os() {
         if name.as_encoded_bytes().starts_with(b"NVTX") {

@@ -152,9 +152,16 @@ NVTXIDE_COLD int nvtxideBind(unsigned group) {
     nvtxideClient client;
     const void* table;
 #ifdef __ELF__
-    /* In data, so that the loader fills it in. Code that is not position-independent would get the
-     * address of a stub, even when the library that it meets at run time is NVIDIA's. */
+    /* The loader must fill this in. Code that is not position-independent would else get the address
+     * of a stub, even if the linker drops the library, or NVIDIA's is loaded in its place. */
+#if defined(__x86_64__) && defined(__LP64__) && !defined(__NVCOMPILER)
+    nvtxideResolver linked;
+    __asm__(".weak nvtxideResolve\n\t"
+            "mov{q nvtxideResolve@GOTPCREL(%%rip), %0| %0, qword ptr [rip + nvtxideResolve@GOTPCREL]}"
+            : "=r"(linked));
+#else
     static nvtxideResolver volatile linked = nvtxideResolve;
+#endif
     if (linked)
         resolve = linked;
     /* A linker takes nothing from libnvtxide.a for a weak reference, but does for a common symbol. */

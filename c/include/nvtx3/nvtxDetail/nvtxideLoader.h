@@ -116,7 +116,7 @@ NVTXIDE_COLD int nvtxideExistsBelow(const nvtxideChar* variable, const nvtxideCh
 /* A tool asks NVTX to turn to the CUDA driver by making one of these files. */
 NVTXIDE_COLD int nvtxideWantsCudaDriver(void) {
 #if NVTXIDE_USES_ENVIRONMENT
-    if (NVTXIDE_GETENV(NVTXIDE_INJECTION_PATH))
+    if (NVTXIDE_GETENV(NVTXIDE_INJECTION_PATH) != NVTX_NULLPTR)
         return 0;
 #endif
 #ifdef _WIN32

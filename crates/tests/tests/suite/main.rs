@@ -9,3 +9,4 @@ mod outputs;
 mod packaging;
 mod reader;
 mod recorder;
+mod swap;

@@ -10,7 +10,8 @@
 
 /* glibc's pthread_atfork is a static wrapper around a function that musl lacks. */
 typedef void (*Handler)(void);
-int __register_atfork(Handler, Handler, Handler, void*) __attribute__((weak, visibility("default")));
+int __register_atfork(Handler, Handler, Handler, void*)
+    __attribute__((weak, visibility("default")));
 
 int pthread_atfork(Handler prepare, Handler parent, Handler child) {
     int (*musl)(Handler, Handler, Handler);

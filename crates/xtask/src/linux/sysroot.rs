@@ -24,6 +24,7 @@ impl Sysroot {
             format!("--sysroot={folder}"),
             format!("-B{folder}/usr/lib64"),
             format!("-L{folder}/usr/lib64"),
+            format!("-L{folder}/lib64"),
             "-Wl,--allow-shlib-undefined".into(),
         ]
     }

@@ -53,6 +53,17 @@ fn assert_runs_on_old_glibc(workspace: &Workspace, tree: &Path) {
     }
 }
 
+/// As PaddlePaddle does. This loader aborts on some libraries that older and newer ones open.
+fn assert_opens_on_debian_11(workspace: &Workspace, tree: &Path) {
+    let script =
+        r#"cc --sysroot "$0" -B "$0/usr/lib64" -L "$0/usr/lib64" dlopen.c -o old-dlopen -ldl"#;
+    workspace.shell(script).arg(dep("glibc/sysroot")).quietly();
+    let glibc = dep(&format!("debian-11/root/lib/{ARCH}-linux-gnu"));
+    let mut loader = command(glibc.join("ld-2.31.so"));
+    loader.arg("--library-path").arg(std::env::join_paths([glibc, tree.join("lib")]).unwrap());
+    assert_eq!(recorded_steps(loader.arg(workspace.path("old-dlopen"))), 1);
+}
+
 fn assert_has_notices(tree: &Path) {
     let notices = fs::read_to_string(tree.join("share/nvtxide/THIRD-PARTY-NOTICES")).unwrap();
     // Crates of the library, the command and the C++ reader, and words of their licence files.
@@ -131,6 +142,7 @@ fn the_binary_tarball_works_anywhere() {
 
     assert_has_notices(&tree);
     assert_runs_on_old_glibc(&workspace, &tree);
+    assert_opens_on_debian_11(&workspace, &tree);
     assert_records(&workspace, &tree.join("bin/nvtxide"), &tree.join("lib"));
     let built = workspace.build("find-library", &[setting("CMAKE_PREFIX_PATH", tree)]);
     assert_is_recorded(&built.join("app"));

@@ -5,13 +5,12 @@ use super::*;
 use nvtxide_tests::{Build, Nvtx, repo};
 use std::fs;
 
-const RECIPES: [&str; 6] = [
-    "A program that loads NVTX with dlopen",
+const RECIPES: [&str; 5] = [
+    "A prebuilt program",
     "A CMake project",
     "A project that vendors NVTX",
     "A Makefile",
     "Fortran",
-    "A prebuilt binary",
 ];
 
 fn sections() -> Vec<String> {
@@ -78,7 +77,7 @@ fn vendored() {
 
 #[test]
 fn makefile() {
-    assert_eq!(follow(RECIPES[3], "makefile", |_| ()), 2);
+    assert_eq!(follow(RECIPES[3], "makefile", |_| ()), 1);
 }
 
 #[test]
@@ -94,6 +93,6 @@ fn prebuilt_binary() {
             let mut link = Build::new(workspace.path(source), nvtx).command();
             link.arg(nvtx.library().unwrap()).arg("-o").arg(workspace.path("app")).quietly();
         };
-        assert_eq!(follow(RECIPES[5], "", link_to_nvidia), 1);
+        assert_eq!(follow(RECIPES[0], "", link_to_nvidia), 1);
     }
 }

@@ -6,7 +6,7 @@ mod guide;
 mod install;
 mod installed;
 mod vendored;
-mod workspace;
+pub mod workspace;
 
 use nvtxide_tests::{Run, command, log_tool, prefix, scratch};
 use std::path::Path;
@@ -48,14 +48,14 @@ fn assert_is_recorded(program: &Path) {
 
 /// Runs with `NVTXIDE_OUTPUT`, and counts the ranges named "step" in the trace.
 #[track_caller]
-fn recorded_steps(program: &mut Command) -> usize {
+pub fn recorded_steps(program: &mut Command) -> usize {
     let out = scratch();
     program.env("NVTXIDE_OUTPUT", out.path().join("trace")).quietly();
     steps_in_trace(&out.path().join("trace"))
 }
 
 #[track_caller]
-fn steps_in_trace(trace: &Path) -> usize {
+pub fn steps_in_trace(trace: &Path) -> usize {
     let events =
         command(prefix("bin/nvtxide")).arg("export").arg(trace).args(["-o", "-"]).succeed();
     events.stdout.matches(r#""name":"step""#).count()

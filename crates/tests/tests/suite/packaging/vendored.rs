@@ -12,6 +12,7 @@ pub fn assert_every_target_works(built: &Path) {
     for program in programs.into_iter().chain(["nvtxide__header_only"]) {
         assert_works(built.join(program), None);
     }
+    assert_is_recorded(&built.join("app"));
     assert_works(built.join("nvtxide__shared"), Some("libnvtxide.so.1"));
     assert!(!needed_by(&built.join("libstep.so")).concat().contains("libnv"));
     assert_exports_only_step(&built.join("libstep.so"));
@@ -82,6 +83,30 @@ fn a_project_can_export_the_targets_itself() {
     export_and_use(Cmake::Newest, |_| setting("EXPORT_IT_OURSELVES", "ON"));
 }
 
+/// As rapids-cmake's test of its own install rules does.
+#[test]
+fn a_copy_that_is_installed_with_no_build_has_the_library_and_its_notices() {
+    let workspace = Workspace::with_rust(Cmake::Newest);
+    let target = SharedTarget::take();
+    let mut settings = target.cmake_settings().to_vec();
+    settings.extend([
+        setting("NVTX_SOURCE", workspace.source_repository("source")),
+        setting("NVTX3_INSTALL", "ON"),
+    ]);
+    workspace.configure("vendors", &settings).succeed();
+    drop(target);
+
+    let built = workspace.build_folder("vendors");
+    workspace.command("cmake").arg("--install").arg(&built).args(["--prefix", "tree"]).succeed();
+    fs::remove_dir_all(built).unwrap();
+    let programs =
+        workspace.build("find-nvtx3", &[setting("CMAKE_PREFIX_PATH", workspace.path("tree"))]);
+    assert_is_recorded(&programs.join("app_cpp"));
+    let notices =
+        fs::read_to_string(workspace.path("tree/share/nvtxide/THIRD-PARTY-NOTICES")).unwrap();
+    assert!(notices.contains("\nlibloading ") && !notices.contains("\nparquet "), "{notices}");
+}
+
 #[test]
 fn as_the_top_project_it_installs_the_libraries_and_packages() {
     let workspace = Workspace::with_rust(Cmake::Oldest);
@@ -133,4 +158,7 @@ fn without_a_fit_cargo_the_headers_serve_alone_unless_the_library_is_demanded() 
         assert!(is_configured && said.contains(reason), "{said}");
         assert_eq!(said.matches("nvtxide: using the headers alone").count(), 1, "{said}");
     }
+    let (_, said) = configure_vendors(&workspace, &[setting("NVTXIDE_USE_LIBRARY", "OFF")]);
+    assert!(said.contains("since NVTXIDE_USE_LIBRARY is OFF"), "{said}");
+    assert_works(workspace.build("vendors", &[]).join("app"), None);
 }

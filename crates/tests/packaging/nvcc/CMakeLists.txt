@@ -1,0 +1,22 @@
+# Each way in which a CUDA project gets NVTX. It knows nothing of nvtxide.
+cmake_minimum_required(VERSION 3.18)
+project(consumer C CUDA)
+find_package(CUDAToolkit REQUIRED)
+
+foreach(source app.c step.cu)
+  string(MAKE_C_IDENTIFIER ${source} name)
+  add_executable(${name}_by_toolkit ../${source})
+  target_link_libraries(${name}_by_toolkit CUDA::cudart_static)
+  add_executable(${name}_by_target ../${source})
+  target_link_libraries(${name}_by_target CUDA::cudart_static CUDA::nvtx3)
+  add_executable(${name}_by_folder ../${source})
+  target_include_directories(${name}_by_folder PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(${name}_by_folder CUDA::nvtx3)
+endforeach()
+
+find_package(nvtx3 CONFIG QUIET)
+if(nvtx3_FOUND)
+  add_executable(step_cu_by_package ../step.cu)
+  set_property(TARGET step_cu_by_package PROPERTY CUDA_SEPARABLE_COMPILATION ON)
+  target_link_libraries(step_cu_by_package CUDA::cudart_static nvtx3::nvtx3-cpp)
+endif()

@@ -1,9 +1,12 @@
-"""Where the wheel keeps nvtxide's headers, libraries and build files.
+"""Reads traces, and tells where the wheel keeps nvtxide's headers, libraries and build files.
 
 `python -m nvtxide --help` gives the same paths to build scripts.
 """
 
 from pathlib import Path
+
+from ._reading import ReadError as ReadError
+from ._reading import read as read
 
 
 def prefix() -> Path:

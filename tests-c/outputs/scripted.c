@@ -1,6 +1,7 @@
 /* Makes the calls that its arguments spell out:
  *   push NAME, pop, mark NAME, sleep MILLISECONDS, kill
  *   took NAME COUNT NS    COUNT deferred ranges of exactly NS, whatever the machine's load
+ *   await                 prints a line, and waits for one on stdin; at its end, for ever
  *   distinct COUNT        ranges named "name 0", "name 1", ...
  *   nest DEPTH            ranges named "level", each inside the last
  *   thread WORDS...       runs the other words on this thread and on a new one
@@ -88,6 +89,10 @@ static void* run(void* script) {
             usleep(1000 * atoi(*++word));
         } else if (!strcmp(*word, "kill")) {
             raise(SIGKILL);
+        } else if (!strcmp(*word, "await")) {
+            char line;
+            if (write(1, "\n", 1) != 1 || read(0, &line, 1) != 1)
+                pause();
         } else if (!strcmp(*word, "took")) {
             submit_ranges(word[1], atol(word[2]), atol(word[3]));
             word += 3;

@@ -3,7 +3,7 @@
 use crate::tables::{Format, Label};
 use crate::text::{self, Time, counted};
 use nvtxide_reader::{DomainId, Findings, Thread, Trace};
-use nvtxide_stats::{Stats, Straggler};
+use nvtxide_stats::{Stats, Straggler, lives};
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -21,11 +21,9 @@ pub fn warn_of_losses(findings: &Findings) {
 }
 
 /// Says why there is nothing to show.
-pub fn warn_of_no_match(has_events: bool, names: &[String]) {
-    if !has_events {
-        warn("the chosen part of the trace holds no event");
-    } else if names.is_empty() {
-        warn("no closed range is left to show");
+pub fn warn_of_no_match(names: &[String]) {
+    if names.is_empty() {
+        warn("the chosen part of the trace holds no closed range");
     } else {
         warn(format_args!("no row's name contains \"{}\"", names.join("\" or \"")));
     }
@@ -76,13 +74,20 @@ impl Notes<'_> {
     pub fn oddities(&mut self, stats: &Stats) -> io::Result<()> {
         let grouped = stats.rows.iter().filter(|row| row.is_grouped).map(|row| &*row.name);
         of_grouping(self.out, self.format, grouped)?;
+        let lives = if stats.unclosed.is_empty() { Vec::new() } else { lives(self.trace) };
         self.list("Unclosed ranges, which are in no figure", &stats.unclosed, |notes, open| {
             let (range, thread) =
                 (notes.range(open.domain, &open.name), notes.thread(&open.thread));
             let times =
                 if open.count > 1 { format!(" {} times", open.count) } else { String::new() };
-            format!("{range}{times} on {thread}, open since {}", Time(open.first_ns as f64))
+            let life = lives[open.thread.process];
+            let age = Time(life.until_ns.saturating_sub(open.first_ns) as f64);
+            let until = if life.goes_on { "so far" } else { "at its process's last call" };
+            format!("{range}{times} on {thread}, open for {age} {until}")
         })?;
+        if !stats.unclosed.is_empty() {
+            writeln!(self.out, "`nvtxide stacks` shows where each thread is, or where it ended.")?;
+        }
         self.list(
             "Stray pops and ends, which had no range to close",
             &stats.findings.strays,

@@ -1,9 +1,11 @@
 //! The flags that choose a part of a trace.
 
-use crate::notes;
-use anyhow::{Context, Result, ensure};
-use nvtxide_reader::{DomainId, Filter, RunChoice, Trace};
+use crate::text::Time;
+use crate::{notes, other_files};
+use anyhow::{Context, Result, anyhow, ensure};
+use nvtxide_reader::{DomainId, Error, Event, Filter, RunChoice, Trace, Visitor};
 use nvtxide_setup::folder::process_files;
+use nvtxide_stats::present_ns;
 use std::collections::BTreeSet;
 use std::fs::DirEntry;
 use std::ops::RangeInclusive;
@@ -27,6 +29,10 @@ pub struct Selection {
     /// Leave out what began after this time
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     to: Option<Duration>,
+
+    /// Leave out what ended before the last TIME of the trace, such as 10s
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, conflicts_with_all = ["from", "to"])]
+    last: Option<Duration>,
 
     /// Only this domain; "default" is the unnamed one. May be repeated
     #[arg(long = "domain", value_name = "NAME")]
@@ -58,10 +64,37 @@ fn parse_ranks(text: &str) -> Result<RangeInclusive<u32>> {
     Ok(first..=last)
 }
 
+fn nanoseconds(time: Duration) -> u64 {
+    time.as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
+/// Stops at the first event.
+struct AnyEvent;
+
+impl Visitor for AnyEvent {
+    type Error = ();
+    const PAYLOADS: bool = false;
+
+    fn begin(&mut self, _: &Event<'_>) -> Result<(), ()> {
+        Err(())
+    }
+
+    fn event(&mut self, _: &Event<'_>) -> Result<(), ()> {
+        Err(())
+    }
+}
+
 impl Selection {
+    pub fn has_window(&self) -> bool {
+        self.from.is_some() || self.to.is_some() || self.last.is_some()
+    }
+
+    pub fn last_ns(&self) -> Option<u64> {
+        self.last.map(nanoseconds)
+    }
+
     pub fn filter(&self) -> Result<Filter> {
         ensure!(self.to.is_none() || self.from <= self.to, "--from is later than --to");
-        let nanoseconds = |time: Duration| time.as_nanos().try_into().unwrap_or(u64::MAX);
         Ok(Filter {
             run: self.run.unwrap_or_default(),
             from_ns: self.from.map(nanoseconds),
@@ -72,7 +105,10 @@ impl Selection {
     }
 
     pub fn open(&self, path: &Path) -> Result<Trace> {
-        let trace = Trace::open(path, &self.filter()?)?;
+        let mut trace = Trace::open(path, &self.filter()?).map_err(|error| {
+            let kind = other_files::kind_of(path).filter(|_| matches!(error, Error::NoTrace(_)));
+            kind.map_or(error.into(), |kind| anyhow!(other_files::advice(path, kind)))
+        })?;
         if self.run.is_none() && trace.run_count() > 1 {
             notes::warn(format_args!(
                 "{} holds {} runs, and this is the latest; pass --run N for another, or --run all",
@@ -91,6 +127,15 @@ impl Selection {
             notes::warn(format_args!(
                 "{} has no domain \"{missing}\"; it has {known}",
                 path.display()
+            ));
+        }
+        if let Some(last_ns) = self.last_ns() {
+            trace = trace.window(present_ns(&trace).saturating_sub(last_ns), u64::MAX);
+        }
+        if self.has_window() && trace.read(&mut AnyEvent).is_ok() {
+            let (path, end) = (path.display(), Time(trace.end_ns() as f64));
+            notes::warn(format_args!(
+                "{path} has no event in this window; its last call is at {end}"
             ));
         }
         Ok(trace)

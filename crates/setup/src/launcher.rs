@@ -125,6 +125,11 @@ pub fn rank() -> Option<u32> {
     lightning.or_else(|| rank_from(chosen()?))
 }
 
+/// The variables that hold a rank, the most telling first.
+pub fn rank_variables() -> impl Iterator<Item = &'static str> {
+    LAUNCHERS.iter().filter_map(|launcher| launcher.rank.to_str().ok())
+}
+
 /// The rank of a process that does not record.
 pub fn own_rank() -> Option<u32> {
     find();

@@ -1,6 +1,6 @@
 //! Summing a trace's events into rows.
 
-use crate::grouping::{GroupId, Grouper, Groups};
+use crate::grouping::{Census, GroupId, Grouper, Groups};
 use crate::instants::{Counters, Instants, Marks};
 use crate::nesting::{Frame, RangeKey, Stacks};
 use crate::rows::{Key, NO_ROW, Row, RowId, Rows};
@@ -33,8 +33,7 @@ pub struct Collected {
     pub unclosed: Vec<Unclosed>,
     /// The push/pop ranges that were cut or never closed.
     pub incomplete: HashSet<RangeKey>,
-    /// What the census says, if one was taken.
-    pub groups: Option<Groups>,
+    pub census: Option<Census>,
     pub findings: Findings,
 }
 
@@ -60,7 +59,7 @@ impl<'a> Pass<'a> {
     }
 }
 
-/// A `PLAIN` one makes flat rows of all calls, with no series, and does nothing for the rest.
+/// A `PLAIN` one makes flat rows of all calls, with no series. It can share a thread with other cores.
 struct Collector<'a, const PLAIN: bool> {
     pass: Pass<'a>,
     grouper: Grouper<'a>,
@@ -71,6 +70,8 @@ struct Collector<'a, const PLAIN: bool> {
     totals: Totals,
     unclosed: HashMap<(ThreadId, DomainId, GroupId), Unclosed>,
     incomplete: HashSet<RangeKey>,
+    /// What a row's total holds twice if this range, which outlasted a segment, was closed.
+    overlaps: Vec<(RangeKey, RowId, u64)>,
     skipped: HashMap<(ThreadId, RowId), u64>,
     /// By group.
     most_batches: Vec<usize>,
@@ -90,6 +91,7 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
             totals: Totals::default(),
             unclosed: HashMap::default(),
             incomplete: HashSet::default(),
+            overlaps: Vec::new(),
             skipped: HashMap::default(),
             most_batches: Vec::new(),
         }
@@ -135,12 +137,16 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
             group: NO_GROUP,
             covered_ns: 0,
             row: NO_ROW,
+            depth: range.depth,
+            start_ns: range.start_ns,
             is_skipped: false,
             is_leaked: false,
         };
         if let Some(group) = group {
             (frame.group, frame.covered_ns) = (group, self.stacks.current.covered_ns(group));
-            if !PLAIN {
+            if PLAIN {
+                frame.row = self.row(range, group, NO_ROW);
+            } else {
                 self.place(range, &mut frame);
             }
         }
@@ -173,8 +179,7 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
         }
         let new_ns =
             if is_pushed { self.stacks.current.cover(&frame, duration_ns) } else { duration_ns };
-        let id = if PLAIN { self.row(range, frame.group, NO_ROW) } else { frame.row };
-        let row = &mut self.rows.rows[id as usize];
+        let row = &mut self.rows.rows[frame.row as usize];
         if duration_ns >= row.durations.max() {
             row.longest = Some((range.thread.id, range.start_ns));
         }
@@ -230,6 +235,12 @@ const NO_GROUP: GroupId = GroupId::MAX;
 
 impl<const PLAIN: bool> Visitor for Collector<'_, PLAIN> {
     type Error = Infallible;
+    const SPLITS: bool = PLAIN;
+
+    fn end_segment(&mut self) -> Result<(), Infallible> {
+        self.stacks.leave(|range, row, ns| self.overlaps.push((range, row, ns)));
+        Ok(())
+    }
 
     #[inline(always)]
     fn begin(&mut self, range: &Event<'_>) -> Result<(), Infallible> {
@@ -268,12 +279,15 @@ fn merge<'a, const PLAIN: bool>(
 ) -> Collected {
     parts.sort_by_key(|part| part.rows.rows.len());
     let largest = parts.pop().unwrap_or_else(|| Collector::new(pass));
-    let Collector { mut grouper, mut rows, mut totals, mut incomplete, .. } = largest;
+    let Collector { mut grouper, mut rows, mut totals, mut incomplete, mut overlaps, .. } = largest;
     let mut marks = Vec::from_iter(largest.marks.into_rows());
     let mut counters = Vec::from_iter(largest.counters.into_rows());
     let mut unclosed = Vec::from_iter(largest.unclosed.into_values());
     for part in parts {
-        rows.merge(part.rows, &grouper.merge(part.grouper));
+        let ids = rows.merge(part.rows, &grouper.merge(part.grouper));
+        overlaps.extend(
+            part.overlaps.into_iter().map(|(range, row, ns)| (range, ids[row as usize], ns)),
+        );
         marks.extend(part.marks.into_rows());
         counters.extend(part.counters.into_rows());
         totals.ranges += part.totals.ranges;
@@ -282,6 +296,10 @@ fn merge<'a, const PLAIN: bool>(
         totals.counter_samples += part.totals.counter_samples;
         unclosed.extend(part.unclosed.into_values());
         incomplete.extend(part.incomplete);
+    }
+    for (_, row, ns) in overlaps.into_iter().filter(|(range, ..)| !incomplete.contains(range)) {
+        let total_ns = &mut rows.rows[row as usize].total_ns;
+        *total_ns = total_ns.saturating_sub(ns);
     }
     unclosed.sort_unstable_by_key(|open| (open.thread.process, open.thread.id, open.first_ns));
     for row in &mut rows.rows {
@@ -298,7 +316,7 @@ fn merge<'a, const PLAIN: bool>(
         totals,
         unclosed,
         incomplete,
-        groups: grouper.census.map(|census| census.groups(&pass.query.grouping)),
+        census: grouper.census,
         findings,
     }
 }

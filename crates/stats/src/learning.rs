@@ -17,6 +17,7 @@ struct HasEnough;
 
 impl Visitor for Sampler<'_> {
     type Error = HasEnough;
+    const PAYLOADS: bool = false;
 
     fn event(&mut self, event: &Event<'_>) -> Result<(), HasEnough> {
         if event.kind != Kind::Counter {
@@ -49,9 +50,10 @@ pub fn collect(trace: &Trace, query: &Query, progress: Progress<'_>) -> (Collect
 /// Runs passes that share one guess at the groups, so that all of them have the same rows.
 pub fn run<const N: usize>(passes: [Pass<'_>; N]) -> ([Collected; N], Groups) {
     let found = passes.map(|pass| Pass { takes_census: true, ..pass }.run());
-    let mut groups = Groups::new(&passes[0].query.grouping);
-    for learned in found.iter().filter_map(|found| found.groups.as_ref()) {
-        groups.join(learned);
+    let grouping = &passes[0].query.grouping;
+    let mut groups = Groups::new(grouping);
+    for census in found.iter().filter_map(|found| found.census.as_ref()) {
+        groups.join(&census.groups(grouping));
     }
     if groups.agrees_with(passes[0].groups) {
         return (found, groups);

@@ -12,17 +12,21 @@ mod grouping;
 mod instants;
 mod learning;
 mod nesting;
+mod recent;
 mod rows;
 mod series;
 mod slowest;
+mod stacks;
 mod stragglers;
 
 pub use diff::{Calls, Comparison, Difference, Estimate, Measure, Verdict};
 pub use durations::Durations;
 pub use grouping::{Grouping, Groups};
 pub use instants::{Instants, Values};
+pub use recent::{Recent, is_running, present_ns};
 pub use rows::Row;
 pub use slowest::{Excess, SlowCall, Slowest};
+pub use stacks::{Level, Life, Stack, lives, stacks};
 pub use stragglers::Straggler;
 
 use collect::Pass;

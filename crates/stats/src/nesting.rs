@@ -26,8 +26,9 @@ pub struct Frame {
     pub group: GroupId,
     /// What `Stack::covered_ns` held for the group when the range began.
     pub covered_ns: u64,
-    /// Only in a tree.
     pub row: RowId,
+    pub depth: u32,
+    pub start_ns: u64,
     pub is_skipped: bool,
     /// It is known that it will never close.
     pub is_leaked: bool,
@@ -70,11 +71,13 @@ pub struct Stacks {
     spare: Vec<Stack>,
 }
 
+const NOWHERE: (ThreadId, DomainId) = (ThreadId(u64::MAX), DomainId::DEFAULT);
+
 impl Default for Stacks {
     fn default() -> Self {
         Self {
             current: Stack::default(),
-            place: (ThreadId(u64::MAX), DomainId::DEFAULT),
+            place: NOWHERE,
             others: HashMap::default(),
             spare: Vec::new(),
         }
@@ -88,6 +91,27 @@ impl Stacks {
         let place = (event.thread.id, event.domain);
         if place != self.place {
             self.switch_to(place);
+        }
+    }
+
+    /// Forgets the open ranges, which a later segment will close. Tells of each how much of its time
+    /// has already been counted, for closed ranges of its group.
+    pub fn leave(&mut self, mut counted: impl FnMut(RangeKey, RowId, u64)) {
+        self.switch_to(NOWHERE);
+        for ((thread, domain), mut stack) in self.others.drain() {
+            while let Some(frame) = stack.frames.pop() {
+                let Some(covered_ns) = stack.covered_ns.get_mut(frame.group as usize) else {
+                    continue;
+                };
+                let inner_ns =
+                    std::mem::replace(covered_ns, frame.covered_ns).wrapping_sub(frame.covered_ns);
+                if inner_ns > 0 {
+                    let Frame { depth, start_ns, row, .. } = frame;
+                    counted(RangeKey { thread, domain, depth, start_ns }, row, inner_ns);
+                }
+            }
+            stack.leaked_rows.clear();
+            self.spare.push(stack);
         }
     }
 

@@ -83,7 +83,7 @@ impl Row {
         }
     }
 
-    fn merge(&mut self, other: Self) {
+    pub(crate) fn merge(&mut self, other: Self) {
         if other.durations.max() > self.durations.max() || self.longest.is_none() {
             self.longest = other.longest;
         }

@@ -97,7 +97,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let (before, after) = (args.selection.open(&args.before)?, args.selection.open(&args.after)?);
     let rows = args.compare([&before, &after]).rows;
     if rows.is_empty() {
-        notes::warn_of_no_match(true, &args.names);
+        notes::warn_of_no_match(&args.names);
     }
 
     let out = &mut BufWriter::new(io::stdout().lock());

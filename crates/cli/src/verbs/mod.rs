@@ -3,10 +3,13 @@
 mod completions;
 mod diff;
 mod export;
+mod import;
 mod pause;
 mod record;
 mod slowest;
+mod stacks;
 mod stats;
+mod top;
 mod view;
 
 use std::process::ExitCode;
@@ -18,6 +21,9 @@ pub enum Verb {
     Resume(pause::Resume),
     Stats(stats::Args),
     Slowest(slowest::Args),
+    Stacks(stacks::Args),
+    Top(top::Args),
+    Import(import::Args),
     Export(export::Args),
     View(view::Args),
     Diff(diff::Args),
@@ -32,6 +38,9 @@ impl Verb {
             Self::Resume(args) => pause::run(&args.trace, false),
             Self::Stats(args) => stats::run(args),
             Self::Slowest(args) => slowest::run(args),
+            Self::Stacks(args) => stacks::run(args),
+            Self::Top(args) => top::run(args),
+            Self::Import(args) => import::run(args),
             Self::Export(args) => export::run(args),
             Self::View(args) => view::run(args),
             Self::Diff(args) => diff::run(args),

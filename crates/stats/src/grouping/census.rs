@@ -52,10 +52,14 @@ impl Uses {
         self.last_ns.saturating_sub(self.first_ns) as f64
     }
 
-    /// Eight ranks that each run `step 17` once do not make 17 recur.
-    fn calls_per_process(&mut self) -> f64 {
+    fn tidy(&mut self) {
         self.processes.sort_unstable();
         self.processes.dedup();
+    }
+
+    /// Eight ranks that each run `step 17` once do not make 17 recur.
+    fn calls_per_process(&mut self) -> f64 {
+        self.tidy();
         self.calls as f64 / self.processes.len().max(1) as f64
     }
 }
@@ -102,12 +106,17 @@ impl Census {
     }
 
     pub fn merge(&mut self, other: Self) {
-        let offset = self.uses.len() as u32;
-        self.uses.extend(other.uses);
-        for (text, Template { names, is_sampled }) in other.templates {
-            let known = self.templates.entry(text).or_default();
-            known.names.extend(names.into_iter().map(|(name, at)| (name, at + offset)));
-            known.is_sampled |= is_sampled;
+        for (text, template) in other.templates {
+            let known = self.templates.entry(text.clone()).or_default();
+            known.is_sampled |= template.is_sampled;
+            let places = HashMap::from_iter(known.names.iter().cloned());
+            for (name, theirs) in template.names {
+                if let Some(at) = places.get(&name).copied().or_else(|| self.admit(&text, &name)) {
+                    let uses = &mut self.uses[at as usize];
+                    uses.merge(&other.uses[theirs as usize]);
+                    uses.tidy();
+                }
+            }
         }
     }
 

@@ -121,7 +121,11 @@ impl<'a> Grouper<'a> {
 
     #[inline(always)]
     fn entry(&mut self, name: &Name) -> Option<Entry> {
+        if let Some(&entry) = self.entries.get(name.memo().get() as usize) {
+            return Some(entry);
+        }
         let at = self.find_entry(name.as_str());
+        name.memo().set(at);
         self.entries.get(at as usize).copied()
     }
 

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 /// A descendant is worth naming if it has one part in so many of a call's excess.
-const LEAST_PART: u64 = 10;
+const LEAST_PART: u64 = 8;
 
 /// The time by which a descendant exceeds its usual time in a call.
 #[derive(Clone, Debug)]

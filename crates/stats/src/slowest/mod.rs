@@ -61,6 +61,7 @@ impl Slowest {
         let query = Query { grouping: grouping.clone(), ..Query::default() };
         let (found, groups) = learning::collect(trace, &query, progress);
         let mut rows = found.rows;
+        rows.retain(|row| row.durations.count() > 0);
         rows.sort_by_cached_key(|row| (Reverse(row.total_ns), row.name.clone()));
         let row_of_name = groups.of(name);
         let wanted_rows = |name: &str, row_of_name: &str| {

@@ -18,6 +18,8 @@ struct Numbering<'a> {
 
 impl Visitor for Numbering<'_> {
     type Error = Infallible;
+    const PAYLOADS: bool = false;
+    const SPLITS: bool = true;
 
     fn event(&mut self, range: &Event<'_>) -> Result<(), Infallible> {
         if range.kind.is_range() && self.target.classify(range).1 {

@@ -1,4 +1,5 @@
 //! The end-to-end suite. It tests the tree that `make` installs into `build/prefix`.
+mod answers;
 mod beside_nsys;
 mod c_api;
 mod cpp;

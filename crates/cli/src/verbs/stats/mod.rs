@@ -122,8 +122,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let trace = args.selection.open(&args.trace)?;
     let stats = progress::stats(&trace, &args.query());
     notes::warn_of_losses(&stats.findings);
-    if stats.rows.is_empty() && stats.marks.is_empty() && stats.counters.is_empty() {
-        notes::warn_of_no_match(stats.totals != Totals::default(), &args.names);
+    let is_empty = stats.rows.is_empty() && stats.marks.is_empty() && stats.counters.is_empty();
+    // Opening the trace has told of an empty window, and the notes tell of unclosed ranges.
+    let is_explained = (args.selection.has_window() && stats.totals == Totals::default())
+        || (args.names.is_empty() && !stats.unclosed.is_empty());
+    if is_empty && !is_explained {
+        notes::warn_of_no_match(&args.names);
     }
     let report = Report { args: &args, trace: &trace, stats: &stats };
     let out = &mut BufWriter::with_capacity(64 << 10, io::stdout().lock());

@@ -60,7 +60,8 @@ fn an_export_keeps_a_link_and_a_private_mode() {
 fn an_empty_selection_gives_valid_files() {
     let recording = Recording::of_script("mark only");
     for name in FILES {
-        recording.command("export", "--from 1h -o").arg(name).quietly();
+        let ran = recording.command("export", "--from 1h -o").arg(name).succeed();
+        assert!(ran.stderr.contains("no event in this window"), "{ran:?}");
     }
     assert_eq!(fs::read(recording.path("out.jsonl")).unwrap(), b"");
     assert_eq!(
@@ -109,7 +110,7 @@ fn a_bad_destination_is_explained() {
 #[test]
 fn every_verb_has_examples_and_completions() {
     let script = nvtxide("completions").arg("bash").quietly();
-    for verb in ["stats", "export", "view", "diff"] {
+    for verb in ["stats", "slowest", "stacks", "top", "export", "view", "diff"] {
         assert!(
             nvtxide(verb)
                 .arg("--help")

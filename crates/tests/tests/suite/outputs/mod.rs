@@ -17,22 +17,22 @@ use std::process::Command;
 use std::sync::LazyLock;
 use tempfile::TempDir;
 
-static SCRIPTED: LazyLock<PathBuf> = LazyLock::new(|| build("scripted"));
-static EVERY_KIND: LazyLock<PathBuf> = LazyLock::new(|| build("every_kind"));
+pub static SCRIPTED: LazyLock<PathBuf> = LazyLock::new(|| build("scripted"));
+pub static EVERY_KIND: LazyLock<PathBuf> = LazyLock::new(|| build("every_kind"));
 
 fn build(name: &str) -> PathBuf {
     Build::new(format!("tests-c/outputs/{name}.c"), Nvtx::Nvidia)
         .program(env!("CARGO_TARGET_TMPDIR"))
 }
 
-fn nvtxide(verb: &str) -> Command {
+pub fn nvtxide(verb: &str) -> Command {
     let mut nvtxide = command(prefix("bin/nvtxide"));
     nvtxide.arg(verb);
     nvtxide
 }
 
 /// A scratch folder with a trace in it.
-struct Recording {
+pub struct Recording {
     folder: TempDir,
     /// What `record` printed.
     summary: String,
@@ -55,7 +55,7 @@ impl Recording {
         Self { summary: record.finish().stderr, folder }
     }
 
-    fn of_every_kind() -> Self {
+    pub fn of_every_kind() -> Self {
         Self::of(&*EVERY_KIND, [""; 0])
     }
 
@@ -91,7 +91,7 @@ impl Recording {
     }
 
     /// The rows of JSON Lines, by start.
-    fn events(&self, flags: &str) -> Vec<Value> {
+    pub fn events(&self, flags: &str) -> Vec<Value> {
         let lines = self.command("export", flags).args(["-o", "-"]).quietly();
         let mut events = Vec::from_iter(lines.lines().map(json));
         events.sort_by_key(|event| (event["start_ns"].as_u64(), event["depth"].as_u64()));
@@ -103,12 +103,12 @@ impl Recording {
     }
 }
 
-fn json(text: &str) -> Value {
+pub fn json(text: &str) -> Value {
     serde_json::from_str(text).unwrap_or_else(|error| panic!("{error}: {text}"))
 }
 
 /// The chosen members of each object, as an array of arrays.
-fn columns<'a>(objects: impl IntoIterator<Item = &'a Value>, keys: &str) -> Value {
+pub fn columns<'a>(objects: impl IntoIterator<Item = &'a Value>, keys: &str) -> Value {
     let member = |object: &Value, key| {
         object.get(key).unwrap_or_else(|| panic!("{object} has no {key}")).clone()
     };
@@ -118,11 +118,11 @@ fn columns<'a>(objects: impl IntoIterator<Item = &'a Value>, keys: &str) -> Valu
         .collect()
 }
 
-fn items(array: &Value) -> &[Value] {
+pub fn items(array: &Value) -> &[Value] {
     array.as_array().unwrap()
 }
 
-fn sorted(mut rows: Value) -> Value {
+pub fn sorted(mut rows: Value) -> Value {
     rows.as_array_mut().unwrap().sort_by_cached_key(Value::to_string);
     rows
 }

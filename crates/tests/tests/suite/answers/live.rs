@@ -1,0 +1,69 @@
+//! `stacks` and `top` on programs that are running.
+
+use super::*;
+use crate::outputs::SCRIPTED;
+use nvtxide_tests::{command, prefix, repo};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+
+/// A recorded program that has reached the `await` in its script. It ends with the test.
+struct Waiting(Child);
+
+impl Waiting {
+    fn start(job: &Job, script: &str) -> Self {
+        let mut program = command(&*SCRIPTED);
+        program.args(script.split(' ')).env("NVTXIDE_OUTPUT", job.folder.path());
+        program.env("NVTX_INJECTION64_PATH", prefix("lib/libnvtxide.so"));
+        let mut child = program.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        Self(child)
+    }
+}
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[test]
+fn a_stuck_range_ages_while_its_process_lives() {
+    let job = Job::new();
+    let program = Waiting::start(&job, "push step push wait sleep 100 await");
+    let stack = job.list("stacks", "", "stacks", "ranges alive age_ns")[0].clone();
+    assert_eq!((&stack[0], &stack[1]), (&json!(["step", "wait"]), &json!(true)));
+    assert!(stack[2].as_i64().unwrap() >= 100 * MS, "{stack}");
+    assert!(job.command("stats", "").quietly().contains("s so far"));
+    drop(program);
+    assert_eq!(
+        job.list("stacks", "", "stacks", "ranges state"),
+        json!([[["step", "wait"], "ended"]])
+    );
+}
+
+#[test]
+fn top_prints_one_table_of_the_last_seconds_into_a_pipe() {
+    let job = Job::of(|program| {
+        program.range("early", 1).wait(60_000).push("epoch");
+        (0..500).for_each(|step| _ = program.wait(1).range(&format!("step {step}"), 19));
+    });
+    let table = job.command("top", "").quietly();
+    assert!(table.contains("     50.2    4.77 s"), "{table}");
+    assert!(table.contains("step #") && !table.contains("early"), "{table}");
+    assert!(table.contains("epoch, open for at least 10.0 s"), "{table}");
+}
+
+#[test]
+fn top_follows_a_job_in_a_terminal_and_gives_the_terminal_back() {
+    let job = Job::new();
+    let script = "push first pop push busy await pop distinct 9 push stuck await";
+    let mut program = Waiting::start(&job, script);
+    let mut terminal = command("python3");
+    terminal.arg(repo("crates/tests/tools/in-terminal.py"));
+    terminal.args(["first", "busy, open for", "--then", "name #", "stuck, open for", "--"]);
+    terminal.arg(prefix("bin/nvtxide")).args(["top", "--last", "10m"]).arg(job.folder.path());
+    // The script's line of output lets the program go on.
+    let status = terminal.stdout(program.0.stdin.take().unwrap()).status().unwrap();
+    assert!(status.success());
+}

@@ -1,6 +1,7 @@
 //! The library files: NVTX's exported functions, and what only a final artifact may define.
 
 mod api;
+#[cfg(target_os = "linux")]
 mod no_backtrace;
 
 #[global_allocator]

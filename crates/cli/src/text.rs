@@ -60,7 +60,7 @@ pub fn for_markdown(name: &str) -> String {
 /// A word that a shell reads back unchanged.
 pub fn for_shell(path: &std::path::Path) -> String {
     let path = path.to_string_lossy();
-    shlex::try_quote(&for_terminal(&path)).unwrap_or_default().into_owned()
+    nvtxide_os::output::for_shell(&for_terminal(&path))
 }
 
 /// Nanoseconds, shown with three or four digits and a unit.

@@ -7,3 +7,8 @@ mod schema;
 
 use nvtxide_abi as abi;
 use nvtxide_os as os;
+
+// Its `thread_local!` takes the place of the standard one.
+#[cfg(windows)]
+#[macro_use]
+extern crate nvtxide_os;

@@ -43,6 +43,10 @@ impl OwnerLock {
             if owner == me {
                 return false;
             }
+            #[cfg(windows)]
+            if thread::are_others_gone() {
+                return false;
+            }
             thread::back_off(&mut tries);
         }
         race_checker::acquired(self);

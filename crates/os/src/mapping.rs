@@ -3,6 +3,7 @@
 use crate::KeepErrno;
 use crate::platform::memory;
 use bytemuck::Zeroable;
+use std::io;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
@@ -13,6 +14,9 @@ pub struct Mapping {
     length: usize,
     /// The bytes between the first page's start and `start`.
     lead: usize,
+    /// There a mapping alone does not keep up the locks on its file.
+    #[cfg(windows)]
+    pub(crate) file: Option<std::fs::File>,
 }
 
 // SAFETY: it owns its pages, and shared access writes only through atomics.
@@ -21,19 +25,31 @@ unsafe impl Send for Mapping {}
 unsafe impl Sync for Mapping {}
 
 impl Mapping {
-    pub const EMPTY: Self = Self { start: NonNull::<u64>::dangling().cast(), length: 0, lead: 0 };
+    pub const EMPTY: Self = Self::new(NonNull::<u64>::dangling().cast(), 0, 0);
 
     /// Zeroed. `None` for want of memory.
     pub fn private(length: usize) -> Option<Self> {
-        Some(Self { start: memory::map_private(length)?, length, lead: 0 })
+        Some(Self::new(memory::map_private(length)?, length, 0))
     }
 
-    /// # Safety
-    /// `pages` is a writable mapping of `lead + length` bytes that nothing else owns.
-    pub(crate) unsafe fn from_pages(pages: NonNull<u8>, lead: usize, length: usize) -> Self {
+    /// Shared with all who map the file.
+    pub(crate) fn of_file(file: memory::RawFile, offset: u64, length: usize) -> io::Result<Self> {
+        let lead = offset as usize % memory::granularity();
         assert!(lead.is_multiple_of(8));
+        let pages = memory::map_file(file, offset - lead as u64, lead + length);
         // SAFETY: `lead` lies within the mapping.
-        Self { start: unsafe { pages.add(lead) }, length, lead }
+        let start = unsafe { pages.ok_or_else(io::Error::last_os_error)?.add(lead) };
+        Ok(Self::new(start, length, lead))
+    }
+
+    const fn new(start: NonNull<u8>, length: usize, lead: usize) -> Self {
+        Self {
+            start,
+            length,
+            lead,
+            #[cfg(windows)]
+            file: None,
+        }
     }
 
     #[inline(always)]

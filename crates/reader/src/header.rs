@@ -7,7 +7,6 @@ use foldhash::HashSet;
 use nvtxide_format::file::{EXTENSION, FileHeader, HEADER_SIZE, Stop, VERSION, version_of};
 use nvtxide_os::reading::{mapped_files, read_at};
 use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
 /// One process's share of a file, of which only the header has been read.
@@ -104,9 +103,9 @@ impl ProcessFile {
         let FileHeader { stop, length: whole, is_complete, .. } = *self.header;
         if stop != 0 {
             let reason = Stop::from_code(stop as u8).map_or("no reason given", Stop::reason);
-            let cause = match (stop >> 32) as i32 {
+            let cause = match (stop >> 32) as u32 {
                 0 => String::new(),
-                errno => format!(": {}", io::Error::from_raw_os_error(errno)),
+                code => format!(": {}", nvtxide_os::error_code::describe(code)),
             };
             self.lose(LossKind::Stopped, format!("recording stopped early, as {reason}{cause}"));
         }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf, absolute};
 /// A shell leaves `~` alone in quotes and after `--output=`, and so does a job's description.
 pub fn expand_home(path: &Path) -> PathBuf {
     let path = path.to_str().map_or(path, |text| Path::new(text.trim()));
-    match (path.strip_prefix("~"), nvtxide_os::setting("HOME")) {
+    match (path.strip_prefix("~"), nvtxide_os::setting(nvtxide_os::env::HOME)) {
         (Ok(rest), Some(home)) => Path::new(&home).join(rest),
         _ => path.to_owned(),
     }

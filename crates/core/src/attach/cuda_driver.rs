@@ -3,8 +3,7 @@
 use super::tool::Tool;
 use crate::abi::{NvtxInjectionInitializerKind::*, *};
 use crate::edge::guard;
-use crate::os::cuda_driver::LIBRARY;
-use crate::os::loader::Library;
+use crate::os;
 use std::mem::transmute;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
@@ -34,7 +33,7 @@ unsafe extern "C" fn attach_extension(info: *mut nvtxExtModuleInfo_t) -> c_int {
 
 /// The address of an entry point, or 0.
 fn ask(kind: NvtxInjectionInitializerKind) -> usize {
-    let Ok(driver) = Library::open(LIBRARY.as_ref()) else { return 0 };
+    let Ok(driver) = os::cuda_driver::open() else { return 0 };
     let address = driver.symbol(c"cuNvtxGetInjectionInitializer").unwrap_or(0);
     let mut entry = None;
     // SAFETY: the protocol fixes the type of what has this name, and 0 is `None`.

@@ -1,6 +1,7 @@
 //! Standing between a program and whoever started it, as if we were not there.
 
 use super::witness::Witness;
+use crate::child::{Ended, LINGERING, TICK};
 use libc::{SIGCHLD, SIGINT, SIGQUIT, SIGWINCH, c_int, pid_t, sigset_t};
 use std::io;
 use std::mem::zeroed;
@@ -9,19 +10,8 @@ use std::process::{Command, ExitCode, ExitStatus};
 use std::ptr::null_mut;
 use std::time::{Duration, Instant};
 
-const TICK: Duration = Duration::from_secs(1);
-
 /// Time for a sender that signals each process of a job in turn.
 const SIGNAL_SPREAD: Duration = Duration::from_millis(10);
-
-/// Time for the helpers of a program, such as Python's resource tracker, to notice its end.
-const LINGERING: Duration = Duration::from_millis(100);
-
-pub struct Ended {
-    pub status: ExitStatus,
-    /// Processes that the program started are still running.
-    pub has_survivors: bool,
-}
 
 /// All but faults, job control, and the signals that concern only this process.
 fn passed_on() -> impl Iterator<Item = c_int> {

@@ -10,10 +10,7 @@ pub fn now_ns(clock: SystemClock) -> i64 {
         SystemClock::SinceBoot => libc::CLOCK_BOOTTIME,
         SystemClock::Wall => libc::CLOCK_REALTIME,
     };
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `time` is valid for writing.
-    unsafe { libc::clock_gettime(id, &mut time) };
-    time.tv_sec * 1_000_000_000 + time.tv_nsec
+    crate::unix::clock::read_ns(id)
 }
 
 /// The kernel keeps time by the CPU's counter only if that is steady, and in step on all cores.
@@ -35,8 +32,5 @@ pub(super) fn namespace_id(link: &str) -> u64 {
         return 0;
     }
     let namespace = std::fs::read_link(link).unwrap_or_default();
-    let bytes = boot.iter().chain(namespace.as_os_str().as_encoded_bytes());
-    // FNV-1a, which unlike std's hashers is the same in every build.
-    let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    bytes.fold(0xcbf2_9ce4_8422_2325, mix) | 1
+    crate::stable_id(boot.iter().chain(namespace.as_os_str().as_encoded_bytes()))
 }

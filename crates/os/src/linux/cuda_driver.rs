@@ -1,9 +1,12 @@
 //! Where the CUDA driver is, and the files by which a tool asks NVTX to turn to it.
 
+use super::loader::Library;
 use std::ffi::CStr;
 use std::io::Write;
 
-pub const LIBRARY: &str = "libcuda.so.1";
+pub fn open() -> Result<Library, String> {
+    Library::open("libcuda.so.1".as_ref())
+}
 
 /// Whether such a file exists for the host, or for this user. That of a user other than root lies
 /// where a variable says. It takes no memory.

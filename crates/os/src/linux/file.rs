@@ -1,6 +1,5 @@
 //! A file that stays ours while the host closes descriptors, reuses their numbers and moves about.
 
-use super::memory;
 use crate::Mapping;
 use std::ffi::{CString, OsStr};
 use std::fs::File;
@@ -9,6 +8,8 @@ use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+pub use crate::unix::file::{is_in_use, map, share, size_limit, write_all_at};
 
 /// Above the numbers that a host is handed first, and within the kernel's initial table: growing
 /// that stalls a threaded process for milliseconds.
@@ -103,7 +104,7 @@ impl GuardedFile {
     pub fn map(&self, offset: u64, length: usize) -> io::Result<Mapping> {
         loop {
             let fd = self.descriptor()?;
-            let mapped = map_descriptor(fd, offset, length);
+            let mapped = Mapping::of_file(fd, offset, length);
             if self.is_at(fd) {
                 return mapped;
             }
@@ -126,60 +127,10 @@ impl GuardedFile {
     }
 }
 
-/// Whether a process still has this [`GuardedFile`], also in another container. On a network file
-/// system, where taking a lock can hang, it is never known.
-pub fn is_in_use(path: &Path) -> bool {
-    // SAFETY: the descriptor is open. Closing it gives the lock back.
-    let is_refused = |file: File| unsafe {
-        libc::flock(file.as_raw_fd(), libc::LOCK_SH | libc::LOCK_NB) != 0
-            && io::Error::last_os_error().kind() == ErrorKind::WouldBlock
-    };
-    super::storage::is_local(path) && File::open(path).is_ok_and(is_refused)
-}
-
-/// Tells the processes that open `file` after this one that it is in use, for as long as it is open
-/// or mapped. If no other is using it, `reset` runs first. It never waits.
-pub fn share(file: &File, reset: impl FnOnce()) {
-    // SAFETY: the descriptor is open.
-    let lock = |kind| unsafe { libc::flock(file.as_raw_fd(), kind | libc::LOCK_NB) } == 0;
-    if lock(libc::LOCK_EX) {
-        reset();
-    }
-    lock(libc::LOCK_SH);
-}
-
-/// Fails, and raises no signal, past the limit on the size of files.
-pub fn write_all_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
-    if offset + bytes.len() as u64 > size_limit() {
-        return Err(ErrorKind::FileTooLarge.into());
-    }
-    std::os::unix::fs::FileExt::write_all_at(file, bytes, offset)
-}
-
-/// A shared mapping of bytes that have been written. It outlasts the file's descriptor.
-pub fn map(file: &File, offset: u64, length: usize) -> io::Result<Mapping> {
-    map_descriptor(file.as_raw_fd(), offset, length)
-}
-
-fn map_descriptor(fd: RawFd, offset: u64, length: usize) -> io::Result<Mapping> {
-    let lead = offset as usize % memory::granularity();
-    let pages = memory::map_file(fd, offset - lead as u64, lead + length);
-    // SAFETY: the pages have just been mapped, with this size.
-    Ok(unsafe { Mapping::from_pages(pages.ok_or_else(io::Error::last_os_error)?, lead, length) })
-}
-
 /// As much of a small file as one read gives, with no allocation. Empty if it cannot be read.
 pub(super) fn read_start<'a>(path: &str, buffer: &'a mut [u8]) -> &'a [u8] {
     let length = File::open(path).and_then(|mut file| file.read(buffer)).unwrap_or(0);
     &buffer[..length]
-}
-
-/// `ulimit -f`, in bytes.
-pub fn size_limit() -> u64 {
-    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
-    // SAFETY: `limit` is valid for writing.
-    unsafe { libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit) };
-    limit.rlim_cur
 }
 
 /// The device and inode, and whether the file still has a name.

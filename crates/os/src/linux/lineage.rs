@@ -55,6 +55,16 @@ pub fn born_by_unix_ns(birth: u64) -> i64 {
     now(SystemClock::Wall) - now(SystemClock::SinceBoot) + (birth as i64 + 1) * TICK_NS
 }
 
+/// The files that are mapped into this process.
+pub fn mapped_files() -> Vec<PathBuf> {
+    let maps = fs::read("/proc/self/maps").unwrap_or_default();
+    let path_in = |line: &[u8]| {
+        let start = line.iter().position(|&byte| byte == b'/')?;
+        Some(OsStr::from_bytes(&line[start..]).into())
+    };
+    maps.split(|&byte| byte == b'\n').filter_map(path_in).collect()
+}
+
 pub struct Environment(Vec<u8>);
 
 impl Environment {

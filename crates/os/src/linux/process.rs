@@ -2,14 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 
-pub fn host_name() -> String {
-    // SAFETY: `utsname` is plain characters, and uname ends each field with a zero.
-    unsafe {
-        let mut names: libc::utsname = std::mem::zeroed();
-        libc::uname(&mut names);
-        CStr::from_ptr(names.nodename.as_ptr()).to_string_lossy().into_owned()
-    }
-}
+pub use crate::unix::process::host_name;
 
 /// The last part of `argv[0]`. The arguments may hold secrets, so they are left alone.
 pub fn command_name() -> &'static [u8] {

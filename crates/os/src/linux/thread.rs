@@ -35,9 +35,9 @@ pub fn nap(duration: Duration) {
     unsafe { libc::syscall(libc::SYS_nanosleep, &time, std::ptr::null_mut::<libc::timespec>()) };
 }
 
-/// Whether this is the process's first thread.
-pub fn is_main() -> bool {
-    id() == std::process::id()
+/// Whether this thread, which has this [`id`], is the process's first.
+pub fn is_main(id: u32) -> bool {
+    id == std::process::id()
 }
 
 /// A thread's name in the operating system, padded with zeros. A new thread has its creator's.
@@ -52,7 +52,7 @@ pub fn name() -> Name {
 
 /// The name of the process's first thread, which `ps` shows for the process.
 pub fn main_name() -> Name {
-    if is_main() {
+    if is_main(id()) {
         return name();
     }
     let mut name = Name::default();

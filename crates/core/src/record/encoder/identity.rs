@@ -43,7 +43,7 @@ impl Identity {
         }
         let (tid, handle) = (os::thread::id(), os::thread::handle() as u32);
         let ids = ThreadIds { owner: OWNER.get(), tid, handle };
-        let (is_main, system_name) = (tid == std::process::id(), os::thread::name());
+        let (is_main, system_name) = (os::thread::is_main(tid), os::thread::name());
         let mut this = Self {
             ids,
             serial,

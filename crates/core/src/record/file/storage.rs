@@ -152,7 +152,7 @@ fn write(file: &GuardedFile, offset: u64, parts: [&[u8]; 2], size: usize) -> io:
 impl Failure {
     /// As in the file's header.
     pub fn word(&self) -> u64 {
-        (self.error.raw_os_error().unwrap_or(0) as u64) << 32 | self.reason as u64
+        u64::from(os::error_code::of(&self.error)) << 32 | self.reason as u64
     }
 
     fn to_write(error: io::Error) -> Self {

@@ -3,6 +3,9 @@
 use std::ffi::{CStr, OsString};
 use std::ptr::NonNull;
 
+/// The variable that names the user's own folder.
+pub const HOME: &str = "HOME";
+
 /// A variable that is set and not empty.
 pub fn setting(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !is_privileged() && !value.is_empty())
@@ -16,7 +19,11 @@ pub fn with<T>(name: &CStr, read: impl FnOnce(&[u8]) -> T) -> Option<T> {
 }
 
 /// A setuid program has no settings: they name code to run and files to write.
-pub(super) fn is_privileged() -> bool {
+pub(crate) fn is_privileged() -> bool {
     // SAFETY: getauxval has no preconditions.
-    unsafe { libc::getauxval(libc::AT_SECURE) != 0 }
+    #[cfg(target_os = "linux")]
+    return unsafe { libc::getauxval(libc::AT_SECURE) != 0 };
+    // SAFETY: nor has issetugid.
+    #[cfg(target_os = "macos")]
+    return unsafe { libc::issetugid() != 0 };
 }

@@ -46,3 +46,8 @@ extern "C" fn remove_and_die(signal: c_int) {
         libc::raise(signal);
     }
 }
+
+/// As one word for a shell. `path` holds no zero.
+pub fn for_shell(path: &str) -> String {
+    shlex::try_quote(path).unwrap_or_default().into_owned()
+}

@@ -4,6 +4,8 @@
 use std::os::fd::RawFd;
 use std::ptr::{NonNull, null_mut};
 
+pub(crate) type RawFile = RawFd;
+
 /// A mapping of a file starts at a multiple of this.
 pub fn granularity() -> usize {
     // SAFETY: sysconf has no preconditions.
@@ -15,7 +17,7 @@ pub fn map_private(length: usize) -> Option<NonNull<u8>> {
     map(length, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS, -1, 0)
 }
 
-pub(super) fn map_file(fd: RawFd, offset: u64, length: usize) -> Option<NonNull<u8>> {
+pub(crate) fn map_file(fd: RawFd, offset: u64, length: usize) -> Option<NonNull<u8>> {
     map(length, libc::MAP_SHARED, fd, offset)
 }
 

@@ -3,6 +3,7 @@
  *   took NAME COUNT NS    COUNT deferred ranges of exactly NS, whatever the machine's load
  *   await                 prints a line, and waits for one on stdin; at its end, for ever
  *   distinct COUNT        ranges named "name 0", "name 1", ...
+ *   repeat COUNT          ranges named "step"
  *   nest DEPTH            ranges named "level", each inside the last
  *   thread WORDS...       runs the other words on this thread and on a new one
  *   exec WORDS...         runs the other words in a new image, under the same pid */
@@ -98,6 +99,11 @@ static void* run(void* script) {
             word += 3;
         } else if (!strcmp(*word, "distinct")) {
             push_distinct(atol(*++word));
+        } else if (!strcmp(*word, "repeat")) {
+            for (long left = atol(*++word); left > 0; --left) {
+                nvtxRangePushA("step");
+                nvtxRangePop();
+            }
         } else if (!strcmp(*word, "nest")) {
             nest(atol(*++word));
         } else if (!strcmp(*word, "thread")) {

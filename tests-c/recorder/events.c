@@ -114,6 +114,16 @@ static void many_names(void) {
 
 static void plain(void) { ranges("plain", 200000); }
 
+static void numbered(void) {
+    nvtxEventAttributes_t event = {.version = NVTX_VERSION, .size = sizeof event};
+    event.payloadType = NVTX_PAYLOAD_TYPE_UNSIGNED_INT64;
+    for (; event.payload.ullValue < 200000; ++event.payload.ullValue) {
+        nvtxRangePushEx(&event);
+        nvtxRangePop();
+        if (event.payload.ullValue % 500 == 0) usleep(100);
+    }
+}
+
 int main(int argc, char** argv) {
     SCENARIO(varied);
     SCENARIO(objects);
@@ -121,5 +131,6 @@ int main(int argc, char** argv) {
     SCENARIO(deep);
     SCENARIO(many_names);
     SCENARIO(plain);
+    SCENARIO(numbered);
     return 2;
 }

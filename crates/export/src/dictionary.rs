@@ -41,6 +41,10 @@ impl Dictionary {
         &self.text[self.span(number)]
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        (0..self.len()).map(|number| self.get(number))
+    }
+
     #[inline]
     pub fn holds(&self, number: u32, text: &str) -> bool {
         self.text.as_bytes()[self.span(number)] == *text.as_bytes()

@@ -24,6 +24,15 @@ pub fn append_text(out: &mut Vec<u8>, text: &str) {
     out.push(b'"');
 }
 
+/// As [`append`], and faster.
+#[inline(always)]
+pub(crate) fn append_natural(out: &mut Vec<u8>, number: u64) {
+    match number {
+        ..10 => out.push(b'0' + number as u8),
+        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+    }
+}
+
 /// Escapes more characters than JSON demands.
 struct Harmless;
 

@@ -1,102 +1,111 @@
 //! JSON Lines: one object per event.
 
+use crate::Progress;
+use crate::columns::{self, COLUMNS, Cell, Label, Row};
+use crate::in_order::{self, Encoder};
 use crate::json::{self, Payload};
-use crate::pipeline::{self, Batcher};
-use crate::{Progress, style};
-use nvtxide_reader::{Event, Findings, ThreadId, Trace};
+use nvtxide_reader::{Event, Findings, Thread, Trace};
 use std::fs::File;
+use std::ops::Range;
+
+/// Past this, the starts of lines are forgotten.
+const REMEMBERED_BYTES: usize = 1 << 20;
 
 pub fn write(trace: &Trace, out: &File, progress: Progress<'_>) -> anyhow::Result<Findings> {
-    pipeline::write_bytes(trace, progress, Lines::default, out)
+    Ok(in_order::write(trace, progress, Lines::default, out)?)
 }
 
 #[derive(Default)]
 struct Lines {
-    text: Text,
-    /// The end of a line, which is the same for all events of a thread.
-    ending: Text,
-    ending_of: Option<ThreadId>,
+    text: Members,
+    /// The starts of lines, which a name's memo numbers, with their places in `label_text`.
+    labels: Vec<(Label, Range<usize>)>,
+    label_text: Members,
+    forgotten_labels: u32,
+    thread: Option<Thread>,
+    thread_text: Members,
 }
 
+/// A part of a JSON object.
 #[derive(Default)]
-struct Text(Vec<u8>);
+struct Members(Vec<u8>);
 
-/// `before` is the punctuation and key that precede the value.
-impl Text {
+impl Members {
     #[inline(always)]
     fn raw(&mut self, text: &str) {
         self.0.extend_from_slice(text.as_bytes());
     }
+}
 
+impl Row for Members {
     #[inline(always)]
-    fn number(&mut self, before: &str, number: Option<impl itoa::Integer>) {
-        self.raw(before);
-        match number {
-            Some(number) => self.raw(itoa::Buffer::new().format(number)),
-            None => self.raw("null"),
+    fn set(&mut self, position: usize, cell: Cell<'_>) {
+        let key = COLUMNS[position].json_key;
+        if position == 0 {
+            self.raw("{");
         }
-    }
-
-    #[inline(always)]
-    fn text(&mut self, before: &str, text: Option<&str>) {
-        self.raw(before);
-        match text {
-            Some(text) => json::append_text(&mut self.0, text),
-            None => self.raw("null"),
+        self.raw(if position == 0 { &key[1..] } else { key });
+        match cell {
+            Cell::Null => self.raw("null"),
+            Cell::Flag(true) => self.raw("true"),
+            Cell::Flag(false) => self.raw("false"),
+            Cell::Integer(number) => json::append_natural(&mut self.0, number.cast_unsigned()),
+            Cell::Word(word) => ["\"", word, "\""].into_iter().for_each(|text| self.raw(text)),
+            Cell::Text(text) => json::append_text(&mut self.0, text),
+            Cell::Name(name) => json::append_text(&mut self.0, name.as_str()),
+            Cell::Payload(payload) => json::append(&mut self.0, &Payload(payload)),
         }
     }
 }
 
 impl Lines {
+    #[inline(never)]
+    fn add_label(&mut self, event: &Event<'_>) -> Range<usize> {
+        if self.label_text.0.len() > REMEMBERED_BYTES {
+            self.forgotten_labels = self.forgotten_labels.wrapping_add(self.labels.len() as u32);
+            self.labels.clear();
+            self.label_text.0.clear();
+        }
+        let start = self.label_text.0.len();
+        columns::of_label(event, &mut self.label_text);
+        event.name.memo().set(self.forgotten_labels.wrapping_add(self.labels.len() as u32));
+        self.labels.push((Label::of(event), start..self.label_text.0.len()));
+        start..self.label_text.0.len()
+    }
+
     #[cold]
-    fn change_thread(&mut self, Event { process, thread, .. }: &Event<'_>) {
-        self.ending_of = Some(thread.id);
-        let ending = &mut self.ending;
-        ending.0.clear();
-        ending.number(r#","pid":"#, Some(process.pid));
-        ending.number(r#","tid":"#, Some(thread.tid));
-        ending.text(r#","thread":"#, thread.name.as_deref());
-        ending.text(r#","host":"#, Some(&process.host));
-        ending.number(r#","rank":"#, process.rank);
-        ending.number(r#","process":"#, Some(process.index));
-        ending.raw("}\n");
+    fn change_thread(&mut self, event: &Event<'_>) {
+        self.thread = Some(event.thread.clone());
+        self.thread_text.0.clear();
+        columns::of_thread(event, &mut self.thread_text);
     }
 }
 
-impl Batcher for Lines {
-    type Batch = Vec<u8>;
+impl Encoder for Lines {
+    const SEGMENT_BYTES: u64 = 64 << 10;
 
-    fn add(&mut self, event: &Event<'_>) {
-        if self.ending_of != Some(event.thread.id) {
+    #[inline(never)]
+    fn event(&mut self, event: &Event<'_>) {
+        if !columns::is_same_thread(self.thread.as_ref(), event.thread) {
             self.change_thread(event);
         }
+        let memo = Some(event.name.memo().get()).filter(|&memo| memo != u32::MAX);
+        let known =
+            memo.and_then(|it| self.labels.get(it.wrapping_sub(self.forgotten_labels) as usize));
+        let place = match known {
+            Some((label, place)) if *label == Label::of(event) => place.clone(),
+            _ => self.add_label(event),
+        };
         let line = &mut self.text;
-        line.text(r#"{"kind":"#, Some(event.kind.column()));
-        line.text(r#","name":"#, Some(event.name.as_str()));
-        line.text(r#","domain":"#, event.domain_name);
-        line.number(r#","category":"#, Some(event.category));
-        line.text(r#","category_name":"#, event.category_name);
-        line.number(r#","color":"#, event.color);
-        line.raw(r#","payload":"#);
-        match event.payload {
-            Some(payload) => json::append(&mut line.0, &Payload(payload)),
-            None => line.raw("null"),
-        }
-        line.number(r#","start_ns":"#, Some(event.start_ns));
-        line.number(r#","end_ns":"#, event.end_ns);
-        line.number(r#","self_ns":"#, Some(event.self_ns));
-        line.number(r#","depth":"#, Some(event.depth));
-        line.text(r#","style":"#, style(event.kind));
-        line.raw(if event.cut { r#","cut":true"# } else { r#","cut":false"# });
-        line.number(r#","end_tid":"#, event.end_thread.map(|thread| thread.tid));
-        line.0.extend_from_slice(&self.ending.0);
+        line.0.extend_from_slice(&self.label_text.0[place]);
+        columns::of_call(event, line);
+        line.0.extend_from_slice(&self.thread_text.0);
+        columns::of_nesting(event, line);
+        line.raw("}\n");
     }
 
-    fn is_full(&self) -> bool {
-        self.text.0.len() >= pipeline::FULL_BYTES
-    }
-
-    fn take(&mut self) -> Vec<u8> {
-        std::mem::replace(&mut self.text.0, pipeline::byte_buffer())
+    #[inline(always)]
+    fn bytes(&mut self) -> &mut Vec<u8> {
+        &mut self.text.0
     }
 }

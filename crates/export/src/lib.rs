@@ -2,13 +2,14 @@
 //! number of events or names, and returns what the reading found besides events.
 #![forbid(unsafe_code)]
 
+mod columns;
 mod dictionary;
+mod in_order;
 pub mod json;
 pub mod jsonl;
 pub mod parquet;
 pub mod perfetto;
 mod pids;
-mod pipeline;
 pub mod sqlite;
 
 /// Is told of bytes read, out of [`Trace::size`](nvtxide_reader::Trace::size).
@@ -17,14 +18,4 @@ pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);
 /// Whether a character would steer a terminal, or break or reorder a line.
 pub fn steers_display(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// The `style` column of exported rows.
-fn style(kind: nvtxide_reader::Kind) -> Option<&'static str> {
-    use nvtxide_reader::Kind;
-    match kind {
-        Kind::PushPop => Some("push_pop"),
-        Kind::StartEnd => Some("start_end"),
-        Kind::Mark | Kind::Counter => None,
-    }
 }

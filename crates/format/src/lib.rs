@@ -15,5 +15,5 @@ pub mod record;
 pub mod token;
 pub mod v1;
 
-pub use bytes::{ByteCount, Output, Put};
+pub use bytes::{ByteCount, Output, Put, take, take_counted};
 pub use xxhash_rust::xxh3::xxh3_64_with_seed as hash;

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 
 pub use crate::platform::lineage::mapped_files;
-pub use crate::platform::reading::next_data;
+pub use crate::platform::reading::{next_data, start_writeback};
 
 /// Fills `bytes`, or as much of them as the file has. Returns how many that is.
 pub fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<usize> {

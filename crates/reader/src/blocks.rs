@@ -1,6 +1,6 @@
 //! Finding a process's blocks and loading them, while its file may still be written.
 
-use crate::{Loss, LossKind, ProcessFile, v1, v2};
+use crate::{Loss, LossKind, ProcessFile, packed, v1, v2};
 use bytemuck::Pod;
 use nvtxide_format::block::{BlockHeader, DEFINITIONS, flag};
 use nvtxide_format::file::FileHeader;
@@ -72,12 +72,18 @@ pub enum Layout {
         sealed_blocks: u64,
     },
     Linked,
+    /// With the version of the records.
+    Packed {
+        version: u32,
+    },
 }
 
 /// The blocks of one process.
 pub struct Blocks {
     pub process: ProcessFile,
     pub layout: Layout,
+    pub definitions: Option<StreamIndex>,
+    /// Those of threads.
     pub streams: BTreeMap<u32, StreamIndex>,
     /// The sealed blocks by stream, once a broken link has called for a search of the whole file.
     scanned: OnceLock<v2::blocks::Scan>,
@@ -94,23 +100,33 @@ pub enum Fault {
 impl Blocks {
     /// Finds each stream's newest block.
     pub fn index(mut process: ProcessFile, file: &File) -> io::Result<Self> {
-        let length = file.metadata()?.len();
-        process.check(length);
-        let has_slots = match process.version {
-            0 => v1::blocks::has_any(file)?,
-            version => version == 1,
+        let (layout, streams) = if let Some(packed) = &process.packed {
+            (Layout::Packed { version: packed.version }, packed.streams())
+        } else {
+            process.check(file.metadata()?.len());
+            if process.version == 1 || (!process.has_header() && v1::blocks::has_any(file)?) {
+                v1::blocks::index(&mut process, file)?
+            } else {
+                (Layout::Linked, v2::blocks::index(&mut process, file))
+            }
         };
-        let (layout, streams) = match has_slots {
-            true => v1::blocks::index(&mut process, file)?,
-            false => (Layout::Linked, v2::blocks::index(&mut process, file)),
-        };
-        let streams = streams.into_iter().map(|stream| (stream.newest.stream, stream)).collect();
-        Ok(Self { process, layout, streams, scanned: OnceLock::new() })
+        let mut streams = BTreeMap::from_iter(streams.into_iter().map(|it| (it.newest.stream, it)));
+        let definitions = streams.remove(&DEFINITIONS);
+        Ok(Self { process, layout, definitions, streams, scanned: OnceLock::new() })
+    }
+
+    /// That of the records.
+    pub fn version(&self) -> u32 {
+        match self.layout {
+            Layout::Slots { .. } => 1,
+            Layout::Linked => 2,
+            Layout::Packed { version } => version,
+        }
     }
 
     /// Whether a block restates all that is open at its start, as from version 2.
     pub fn have_preambles(&self) -> bool {
-        !matches!(self.layout, Layout::Slots { .. })
+        self.version() != 1
     }
 
     /// Whether the stream's oldest blocks are overwritten on purpose.
@@ -140,6 +156,7 @@ impl Blocks {
         let fault = match self.layout {
             Layout::Slots { .. } => v1::blocks::load(file, block, records),
             Layout::Linked => v2::blocks::load(file, block, records),
+            Layout::Packed { version } => packed::load(file, block, version, records),
         };
         let fault = fault.err()?;
         if !matches!(fault, Fault::Short) {
@@ -148,6 +165,7 @@ impl Blocks {
         let is_overwritten = match self.layout {
             Layout::Slots { sealed_blocks } => v1::blocks::has_moved_on(file, sealed_blocks),
             Layout::Linked => matches!(fault, Fault::Replaced | Fault::Checksum),
+            Layout::Packed { .. } => false,
         };
         Some(match fault {
             _ if is_overwritten && self.drops_oldest(block.stream) => {
@@ -162,13 +180,15 @@ impl Blocks {
 
     /// Reads a block's preamble alone, for a search. It may be damaged, or empty if it is gone.
     pub fn load_preamble(&self, file: &File, block: &Block, records: &mut Vec<u8>) {
-        if block.is_buffer() {
+        if let Layout::Packed { .. } = self.layout {
+            packed::load_without_times(file, block, records);
+        } else if block.is_buffer() {
             self.load(file, block, records);
-            records.truncate(block.preamble as usize);
         } else {
             let start = block.offset + BlockHeader::SIZE as u64;
             let _ = read_records(file, start, block.preamble, records);
         }
+        records.truncate(block.preamble as usize);
     }
 
     /// `file` is the process's.
@@ -207,6 +227,10 @@ impl History<'_> {
     pub fn before(&self, block: &Block) -> Option<Block> {
         let known = self.learn(block.sequence.checked_sub(1)?);
         known.by_sequence.range(..block.sequence).next_back().map(|(_, &block)| block)
+    }
+
+    pub fn all(&self) -> Vec<Block> {
+        self.between(&self.oldest(), &self.newest())
     }
 
     /// From `first` to `last`, with both.

@@ -5,7 +5,6 @@ use crate::decoder::Decoder;
 use crate::names::Interner;
 use crate::{Counter, DomainId, Name, Process, Resource};
 use foldhash::HashMap;
-use nvtxide_format::block::DEFINITIONS;
 use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::record::MAX_DOMAINS;
 use std::collections::BTreeMap;
@@ -62,9 +61,8 @@ impl Definitions {
             counters: BTreeMap::new(),
             count: 0,
         };
-        let Some(stream) = blocks.streams.remove(&DEFINITIONS) else { return this };
-        let history = blocks.history(file, &stream);
-        let all = history.between(&history.oldest(), &stream.newest);
+        let Some(stream) = &blocks.definitions else { return this };
+        let all = blocks.history(file, stream).all();
         let (mut decoder, mut records, mut losses) = (Decoder::new(blocks), Vec::new(), Vec::new());
         if let missing @ 1.. = u64::from(stream.newest.sequence) + 1 - all.len() as u64 {
             losses.push(blocks.missing(missing));

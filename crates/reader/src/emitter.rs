@@ -10,6 +10,7 @@ use crate::{
 use foldhash::HashMap;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// What the calls of one place in a program have in common.
@@ -208,6 +209,13 @@ impl<V: Visitor> Emitter<'_, V> {
     #[inline(always)]
     pub fn wants(&self, call: &Call, thread: &Thread, end_ns: Option<u64>) -> bool {
         !self.is_catching_up && self.selects(call, thread, end_ns)
+    }
+
+    /// The times at which `wants` holds for a thread's instants, in the selected domains.
+    #[inline(always)]
+    pub fn wanted_times(&self, thread: &Thread) -> Range<u64> {
+        let is_wanted = !self.is_catching_up && self.scope.thread.is_none_or(|id| id == thread.id);
+        if is_wanted { self.scope.from_ns..self.scope.to_ns.saturating_add(1) } else { 0..0 }
     }
 
     /// Shows an event that does not nest.

@@ -1,6 +1,7 @@
 //! What a file's header says about its process, in any version.
 
 use crate::blocks::read_pod;
+use crate::packed::index::{PackedBlocks, is_packed};
 use crate::{Error, Loss, LossKind, Unkept, v1};
 use bytemuck::Zeroable;
 use foldhash::HashSet;
@@ -8,6 +9,7 @@ use nvtxide_format::file::{EXTENSION, FileHeader, HEADER_SIZE, Stop, VERSION, ve
 use nvtxide_os::reading::{mapped_files, read_at};
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// One process's share of a file, of which only the header has been read.
 #[derive(Clone)]
@@ -20,10 +22,12 @@ pub struct ProcessFile {
     /// Where the header is. Only a guest's is not at 0.
     pub(crate) offset: u64,
     pub(crate) losses: Vec<Loss>,
+    /// Set for a process in a packed file.
+    pub(crate) packed: Option<Arc<PackedBlocks>>,
 }
 
 impl ProcessFile {
-    /// The processes in a file. There are none if it is empty, or no regular one.
+    /// The processes in a file. There are none if it is empty, packed, or no regular one.
     pub fn read(path: &Path) -> Result<Vec<Self>, Error> {
         let failed = |cause| Error::Io { path: path.to_owned(), cause };
         if !path.metadata().map_err(failed)?.is_file() {
@@ -32,7 +36,7 @@ impl ProcessFile {
         let file = File::open(path).map_err(failed)?;
         // What is left of a header that was cut off may still say whose it is.
         let mut bytes = [0; HEADER_SIZE];
-        if read_at(&file, 0, &mut bytes).map_err(failed)? == 0 {
+        if read_at(&file, 0, &mut bytes).map_err(failed)? == 0 || is_packed(&bytes) {
             return Ok(Vec::new());
         }
         match version_of(&bytes) {
@@ -52,8 +56,9 @@ impl ProcessFile {
         }
     }
 
-    fn new(path: &Path, version: u32, header: FileHeader, offset: u64) -> Self {
-        Self { path: path.to_owned(), version, header: header.into(), offset, losses: Vec::new() }
+    pub(crate) fn new(path: &Path, version: u32, header: FileHeader, offset: u64) -> Self {
+        let (path, header) = (path.to_owned(), header.into());
+        Self { path, version, header, offset, losses: Vec::new(), packed: None }
     }
 
     fn with_guests(self, file: &File) -> Vec<Self> {

@@ -22,6 +22,7 @@ mod names;
 mod nesting;
 mod open;
 mod overlapping;
+mod packed;
 mod plan;
 mod reading;
 mod runs;

@@ -58,7 +58,7 @@ impl Visitor for OpenRanges<'_> {
     }
 }
 
-struct Nothing;
+pub(crate) struct Nothing;
 
 impl Visitor for Nothing {
     type Error = Infallible;

@@ -160,6 +160,8 @@ pub trait Visitor {
     /// Whether a thread may be cut into several segments, which several cores then read. A range
     /// may then get its `begin` in one, a `resume` in each later one, and its `event` in the last.
     const SPLITS: bool = false;
+    /// A segment then ends at the first block after so many bytes of records, or sooner.
+    const SEGMENT_BYTES: u64 = 2 << 20;
 
     fn begin_segment(&mut self, _segment: Segment) -> Result<(), Self::Error> {
         Ok(())

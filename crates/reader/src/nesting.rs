@@ -1,8 +1,8 @@
 //! Matching the pushes and pops of one thread in one domain.
 
-use crate::emitter::{Call, Emitter, Ending, Shape};
-use crate::{Event, Kind, Name, PathId, Thread, Visitor};
-use std::rc::Rc;
+use crate::emitter::{Call, Emitter, Ending, Label, Shape};
+use crate::{Event, Kind, PathId, Thread, Visitor};
+use std::ops::{Deref, DerefMut};
 
 /// An open range. If its push was not recorded, it stands for all up to the next frame's depth.
 struct Frame {
@@ -27,14 +27,62 @@ pub struct Restated {
 pub struct Stack {
     /// The open ranges, with those whose push was not recorded.
     pub depth: u32,
-    frames: Vec<Frame>,
+    frames: Frames,
     /// How many of the frames the visitor has seen begin.
     begun: usize,
-    last_closed: Option<Rc<Name>>,
+    /// Whether the first spare frame is that of the range that closed last at depth 0.
+    has_closed: bool,
+}
+
+/// The open frames. Closed ones stay as spares, since filling one in is faster than making one.
+#[derive(Default)]
+struct Frames {
+    all: Vec<Frame>,
+    open: usize,
+}
+
+impl Deref for Frames {
+    type Target = [Frame];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Frame] {
+        &self.all[..self.open]
+    }
+}
+
+impl DerefMut for Frames {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Frame] {
+        &mut self.all[..self.open]
+    }
+}
+
+impl Frames {
+    fn push(&mut self, frame: Frame) {
+        match self.all.get_mut(self.open) {
+            Some(spare) => *spare = frame,
+            None => self.all.push(frame),
+        }
+        self.open += 1;
+    }
+
+    /// A spare has no payload.
+    #[inline(always)]
+    fn pop(&mut self) {
+        self.open -= 1;
+        let closed = &mut self.all[self.open].call;
+        if closed.payload.is_some() {
+            drop_payload(closed);
+        }
+    }
+}
+
+#[cold]
+fn drop_payload(call: &mut Call) {
+    call.payload = None;
 }
 
 impl Stack {
-    #[inline(always)]
     pub fn push<V: Visitor>(
         &mut self,
         call: Call,
@@ -42,23 +90,44 @@ impl Stack {
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
         let is_wanted = out.wants(&call, thread, Some(call.ns));
-        let are_outer_begun = self.begun == self.frames.len();
-        let mut frame =
+        let frame =
             Frame { call, is_recorded: true, depth: self.depth, children_ns: 0, path: None };
-        self.depth = self.depth.saturating_add(1);
-        if is_wanted {
-            if !are_outer_begun {
-                self.begin_all(thread, out, V::begin)?;
-            }
-            begin(&mut frame, self.frames.last(), thread, out, V::begin)?;
-            self.begun += 1;
-        }
         self.frames.push(frame);
-        Ok(())
+        self.depth = self.depth.saturating_add(1);
+        if is_wanted { self.begin_all(thread, out, V::begin) } else { Ok(()) }
+    }
+
+    /// Whether the visitor has seen every open range begin, which the two methods below need.
+    #[inline(always)]
+    pub fn is_all_begun(&self) -> bool {
+        self.begun == self.frames.open
+    }
+
+    /// As `push`, for one that is wanted and has no payload. Returns false, with nothing done, if
+    /// there is no spare frame.
+    #[inline(always)]
+    pub fn push_plain<V: Visitor>(
+        &mut self,
+        label: &Label,
+        (ns, epoch, id): (u64, u32, u64),
+        thread: &Thread,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<bool, V::Error> {
+        let Some((outer, [frame, ..])) = self.frames.all.split_at_mut_checked(self.frames.open)
+        else {
+            return Ok(false);
+        };
+        frame.call.label = label.clone();
+        (frame.call.ns, frame.call.epoch, frame.call.id) = (ns, epoch, id);
+        (frame.is_recorded, frame.depth, frame.children_ns) = (true, self.depth, 0);
+        self.depth = self.depth.saturating_add(1);
+        self.frames.open += 1;
+        self.begun = self.frames.open;
+        begin(frame, outer.last(), thread, out, V::begin).map(|()| true)
     }
 
     /// As `pop`, for one that says nothing. Returns false, with nothing done, unless it closes a
-    /// range that the visitor has seen begin.
+    /// range whose push was recorded.
     #[inline(always)]
     pub fn pop_plain<V: Visitor>(
         &mut self,
@@ -67,15 +136,14 @@ impl Stack {
         thread: &Thread,
         out: &mut Emitter<'_, V>,
     ) -> Result<bool, V::Error> {
-        let is_begun = self.begun == self.frames.len();
-        let Some(frame) = self.frames.pop_if(|top| is_begun && top.is_recorded) else {
+        let [outer @ .., frame @ Frame { is_recorded: true, .. }] = &mut *self.frames else {
             return Ok(false);
         };
-        (self.depth, self.begun) = (frame.depth, self.frames.len());
-        let shape = frame.shape(self.frames.last(), thread, Some(end_ns));
+        let shape = frame.shape(outer.last(), thread, Some(end_ns));
         out.show(&frame.call, Shape { cut: epoch != frame.call.epoch, ..shape }, V::event)?;
-        self.credit(end_ns.saturating_sub(frame.call.ns));
-        self.last_closed = Some(frame.call.label.name);
+        credit(outer, end_ns.saturating_sub(frame.call.ns));
+        (self.depth, self.begun, self.has_closed) = (frame.depth, outer.len(), true);
+        self.frames.pop();
         Ok(true)
     }
 
@@ -87,7 +155,9 @@ impl Stack {
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
         let Some(top) = self.frames.last() else {
-            out.stray(domain, ending.ns, thread, Kind::PushPop, self.last_closed.as_deref());
+            let last_closed = self.frames.all.first().filter(|_| self.has_closed);
+            let after = last_closed.map(|frame| &*frame.call.label.name);
+            out.stray(domain, ending.ns, thread, Kind::PushPop, after);
             return Ok(());
         };
         if !top.is_recorded {
@@ -96,7 +166,7 @@ impl Stack {
         let (duration_ns, cut) =
             (ending.ns.saturating_sub(top.call.ns), ending.epoch != top.call.epoch);
         self.close(Some(ending), cut, thread, out)?;
-        self.credit(duration_ns);
+        credit(&mut self.frames, duration_ns);
         Ok(())
     }
 
@@ -130,7 +200,7 @@ impl Stack {
         while let Some(top) = self.frames.last() {
             self.close(None, is_cut(top.call.epoch), thread, out)?;
         }
-        self.last_closed = None;
+        self.has_closed = false;
         Ok(())
     }
 
@@ -145,7 +215,7 @@ impl Stack {
         {
             self.close(None, true, thread, out)?;
         }
-        self.last_closed = None;
+        self.has_closed = false;
         Ok(())
     }
 
@@ -211,16 +281,17 @@ impl Stack {
             self.begin_all(thread, out, V::begin)?;
         }
         let is_begun = self.begun == self.frames.len();
-        let Some(mut frame) = self.frames.pop() else { return Ok(()) };
-        (self.depth, self.begun) = (frame.depth, self.begun.min(self.frames.len()));
+        let [outer @ .., frame] = &mut *self.frames else { return Ok(()) };
+        (self.depth, self.begun) = (frame.depth, self.begun.min(outer.len()));
         if is_begun && frame.is_recorded {
-            let parent = self.frames.last();
+            let parent = outer.last();
             if ending.is_some_and(|ending| frame.call.amend(ending.label, ending.payload)) {
                 frame.path = out.path(parent.and_then(|it| it.path), &frame.call.label);
             }
             out.show(&frame.call, Shape { cut, ..frame.shape(parent, thread, end_ns) }, V::event)?;
         }
-        self.last_closed = Some(frame.call.label.name);
+        self.has_closed = true;
+        self.frames.pop();
         Ok(())
     }
 
@@ -240,7 +311,7 @@ impl Stack {
             self.frames.pop();
             self.begun = self.begun.min(self.frames.len());
         }
-        self.credit(end_ns - ns);
+        credit(&mut self.frames, end_ns - ns);
         if !out.wants(&call, thread, Some(end_ns)) {
             return Ok(());
         }
@@ -256,14 +327,6 @@ impl Stack {
         };
         out.show(&call, shape, V::begin)?;
         out.show(&call, Shape { end_ns: Some(end_ns), ..shape }, V::event)
-    }
-
-    /// Counts a closed range against the self time of the one around it.
-    #[inline(always)]
-    fn credit(&mut self, duration_ns: u64) {
-        if let Some(parent) = self.frames.last_mut() {
-            parent.children_ns = parent.children_ns.saturating_add(duration_ns);
-        }
     }
 
     /// A range that began before the window is announced once it is known to reach it.
@@ -283,6 +346,14 @@ impl Stack {
             self.begun += 1;
         }
         Ok(())
+    }
+}
+
+/// Counts a closed range against the self time of the one around it.
+#[inline(always)]
+fn credit(outer: &mut [Frame], duration_ns: u64) {
+    if let Some(parent) = outer.last_mut() {
+        parent.children_ns = parent.children_ns.saturating_add(duration_ns);
     }
 }
 

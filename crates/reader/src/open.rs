@@ -5,15 +5,16 @@ use crate::choice::{Chosen, choose};
 use crate::definitions::{Definitions, Domains, domain_id};
 use crate::header::unpadded;
 use crate::names::Tables;
-use crate::{DomainId, Filter, Loss, LossKind, Process, ProcessFile};
-use foldhash::HashMap;
+use crate::packed::index::Index;
+use crate::{DomainId, Filter, Loss, LossKind, Process, ProcessFile, RunChoice};
+use foldhash::{HashMap, HashSet};
 use nvtxide_format::file::{EXTENSION, FileHeader};
 use nvtxide_setup::folder::process_files;
 use nvtxide_setup::local;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +27,8 @@ pub enum Error {
     NoRun { number: usize, run_count: usize },
     #[error("{path} has format version {version}: a newer nvtxide is needed to read it")]
     Newer { path: PathBuf, version: u32 },
+    #[error("cannot read the packed trace {path}: {cause}")]
+    Packed { path: PathBuf, cause: &'static str },
 }
 
 /// Where a trace is.
@@ -51,6 +54,8 @@ pub struct Opened {
     pub run_count: usize,
     /// The time of each process's last call, once it has been asked for.
     pub last_ns: OnceLock<Vec<u64>>,
+    /// For a packed file, the window that it was made for.
+    pub packed_window: Option<[u64; 2]>,
 }
 
 /// One process's events.
@@ -72,14 +77,41 @@ impl Source {
 
 impl Opened {
     pub fn new(place: Place, filter: &Filter) -> Result<Self, Error> {
+        if let Place::Path(path) = &place
+            && path.is_file()
+            && let Some(index) = Index::read(path)?
+        {
+            return Self::packed(place, filter, index);
+        }
         let (files, empty_files) = read_headers(&place)?;
         let Chosen { mut files, run_count } = choose(&place, files, filter.run, None)?;
         align_clocks(&mut files);
         let headers = files.iter().filter(|file| file.has_header()).map(|file| &*file.header);
         let start_unix_ns = headers.map(earliest_unix_ns).min().unwrap_or(0);
+        Self { run_count, ..Self::empty(place, filter, start_unix_ns) }.with_files(files, empty_files)
+    }
+
+    /// Its processes are one run, and on one time axis already.
+    fn packed(place: Place, filter: &Filter, index: Index) -> Result<Self, Error> {
+        if let RunChoice::Number(number @ (0 | 2..)) = filter.run {
+            return Err(Error::NoRun { number, run_count: 1 });
+        }
+        let empty = Self::empty(place, filter, index.start_unix_ns);
+        let mut opened = empty.with_files(index.processes, Vec::new())?;
+        opened.packed_window = Some(index.window);
+        if let Some(kept) = index.domains.map(HashSet::from_iter) {
+            for (name, is_selected) in opened.domains.items.iter().zip(&mut opened.selected_domains)
+            {
+                *is_selected &= kept.contains(name.as_deref().unwrap_or("default"));
+            }
+        }
+        Ok(opened)
+    }
+
+    fn empty(place: Place, filter: &Filter, start_unix_ns: i64) -> Self {
         let mut domains = Domains::default();
         domain_id(&mut domains, None);
-        let empty = Self {
+        Self {
             place,
             filter: filter.clone(),
             processes: Vec::new(),
@@ -89,10 +121,10 @@ impl Opened {
             domains,
             selected_domains: Vec::new(),
             start_unix_ns,
-            run_count,
+            run_count: 1,
             last_ns: OnceLock::new(),
-        };
-        empty.with_files(files, empty_files)
+            packed_window: None,
+        }
     }
 
     pub fn refresh(&self) -> Result<Self, Error> {
@@ -112,6 +144,7 @@ impl Opened {
             start_unix_ns: self.start_unix_ns,
             run_count,
             last_ns: OnceLock::new(),
+            packed_window: None,
         };
         same.with_files(files, empty_files)
     }
@@ -209,13 +242,18 @@ fn read_headers(place: &Place) -> Result<(Vec<ProcessFile>, Vec<Loss>), Error> {
         {
             processes = ProcessFile::read(&file)?;
         }
-        if processes.is_empty() {
+        // A packed file that lies in a folder is no part of its trace.
+        if processes.is_empty() && !is_packed_file(&file) {
             let detail = "the file is empty: it was cut off, or only just created".into();
             empty.push(Loss { file, kind: LossKind::Damaged, detail });
         }
         files.extend(processes);
     }
     if files.is_empty() { Err(Error::NoTrace(name)) } else { Ok((files, empty)) }
+}
+
+fn is_packed_file(path: &Path) -> bool {
+    path.is_file() && !matches!(Index::read(path), Ok(None))
 }
 
 /// Processes that share a monotonic clock take the wall clock from the first of them, so that a

@@ -11,8 +11,6 @@ use std::ops::Range;
 
 /// So many segments for each core keep all of them busy to the end.
 const SEGMENTS_PER_WORKER: u64 = 32;
-/// In bytes of records. What a visitor makes of one segment may have to wait in memory.
-const LARGEST_SEGMENT: u64 = 2 << 20;
 /// How far a look at the newest events goes back for what a preamble leaves out.
 const MOST_ABRIDGED: u32 = 8;
 
@@ -94,8 +92,8 @@ impl Plan {
     }
 
     /// Cuts the parts at blocks that stand alone.
-    pub fn segments(&self, trace: &Trace, workers: usize) -> Vec<Stretch> {
-        let enough = (self.size() / (workers as u64 * SEGMENTS_PER_WORKER)).min(LARGEST_SEGMENT);
+    pub fn segments(&self, trace: &Trace, workers: usize, most_bytes: u64) -> Vec<Stretch> {
+        let enough = (self.size() / (workers as u64 * SEGMENTS_PER_WORKER)).min(most_bytes);
         let mut segments = Vec::new();
         for (part, Part { process, blocks, takes }) in self.parts.iter().enumerate() {
             let source = &trace.opened.sources[*process];
@@ -291,7 +289,7 @@ impl Planner<'_> {
 /// The newest block is among them, since it tells whether the open ranges are cut.
 fn start_end_blocks(history: History<'_>) -> Vec<Block> {
     let newest = history.newest();
-    let mut blocks = history.between(&history.oldest(), &newest);
+    let mut blocks = history.all();
     blocks.retain(|it| it.has(flag::STARTS | flag::ENDS_BY_ID) || it.sequence == newest.sequence);
     blocks
 }

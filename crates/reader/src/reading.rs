@@ -46,8 +46,8 @@ impl Trace {
         V: Visitor + Send,
         V::Error: Send,
     {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let stretches = self.share_out(V::SPLITS, cores);
+        let cores = cores();
+        let stretches = self.share_out::<V>(cores);
         let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
         let work = || {
             let (mut visitor, mut outcomes) = (new_visitor(), Vec::new());
@@ -81,9 +81,13 @@ impl Trace {
     }
 
     /// Those that take longest come first, and a part's segments stay together and in order.
-    fn share_out(&self, splits: bool, cores: usize) -> Vec<Stretch> {
+    fn share_out<V: Visitor>(&self, cores: usize) -> Vec<Stretch> {
         let plan = self.plan();
-        let mut stretches = if splits { plan.segments(self, cores) } else { plan.whole_parts() };
+        let mut stretches = if V::SPLITS {
+            plan.segments(self, cores, V::SEGMENT_BYTES)
+        } else {
+            plan.whole_parts()
+        };
         let mut longest = vec![0; plan.parts.len()];
         for Stretch { part, blocks } in &stretches {
             longest[*part] = longest[*part].max(size_of(&plan.parts[*part].blocks[blocks.clone()]));
@@ -93,7 +97,7 @@ impl Trace {
     }
 
     /// Joins what the segments have found to what was known before.
-    fn findings(&self, outcomes: Vec<Outcome>) -> Findings {
+    pub(crate) fn findings(&self, outcomes: Vec<Outcome>) -> Findings {
         let (mut losses, mut unkept) = (Vec::new(), BTreeMap::<_, u64>::new());
         for (process, source) in self.sources() {
             losses.extend_from_slice(&source.blocks.process.losses);
@@ -120,6 +124,10 @@ impl Trace {
         let unkept = unkept.into_iter().map(|(what, count)| Unkept { what, count }).collect();
         Findings { strays, unkept, losses }
     }
+}
+
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// Runs `work` on up to `count` threads, of which this is one.

@@ -18,6 +18,8 @@ pub struct Outcome {
     pub losses: Vec<Loss>,
     /// The last thread of each stream that was read to its end, with the time of its last call.
     pub threads: Vec<(Thread, u64)>,
+    /// The blocks that were read besides those of the plan, each with its process.
+    pub past_window: Vec<(usize, Block)>,
 }
 
 pub struct SegmentReader {
@@ -269,6 +271,7 @@ impl Walk {
             sought.are_all_in(&self.records, |ns| source.trace_time(ns))
         });
         self.queue.extend(history.between(&history.unabridged(closing, next.sequence), &closing));
+        self.outcome.past_window.extend(self.queue.iter().map(|&it| (out.process.index, it)));
         self.is_past_window = true;
         Some(true)
     }

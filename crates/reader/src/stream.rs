@@ -4,9 +4,10 @@ use crate::emitter::{Call, Emitter, Ending, Label, Shape};
 use crate::nesting::{Restated, Stack};
 use crate::overlapping::{self, End, Start};
 use crate::v2::preamble::Sought;
-use crate::{Event, Kind, Thread, ThreadId, Value, Visitor};
+use crate::{Event, Kind, Thread, ThreadId, Visitor};
 use foldhash::HashSet;
 use nvtxide_format::record::range_id;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -54,34 +55,51 @@ impl Stream {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn push<V: Visitor>(
         &mut self,
-        label: Label,
-        payload: Option<Value>,
-        ns: u64,
-        id: u64,
+        call: Call,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        self.now_ns = ns;
-        let stack = stack(&mut self.stacks, label.domain_number);
-        stack.push(Call { label, payload, ns, epoch: self.epoch, id }, &self.thread, out)
+        self.now_ns = call.ns;
+        stack(&mut self.stacks, call.label.domain_number).push(call, &self.thread, out)
     }
 
-    /// A pop that says nothing.
+    /// The fast way to `push`, for one with no payload. Returns false, with nothing done, unless the
+    /// visitor wants it and has seen the ranges around it begin.
+    #[inline(always)]
+    pub fn push_plain<V: Visitor>(
+        &mut self,
+        label: &Label,
+        ns: u64,
+        id: u64,
+        wanted: &Range<u64>,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<bool, V::Error> {
+        match self.stacks.get_mut(usize::from(label.domain_number)) {
+            Some(stack) if stack.is_all_begun() && label.is_selected && wanted.contains(&ns) => {
+                self.now_ns = ns;
+                stack.push_plain(label, (ns, self.epoch, id), &self.thread, out)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// The same for a `pop` that says nothing.
     #[inline(always)]
     pub fn pop_plain<V: Visitor>(
         &mut self,
         domain: u16,
         ns: u64,
-        id: u64,
         out: &mut Emitter<'_, V>,
-    ) -> Result<(), V::Error> {
-        self.now_ns = ns;
-        if stack(&mut self.stacks, domain).pop_plain(ns, self.epoch, &self.thread, out)? {
-            return Ok(());
+    ) -> Result<bool, V::Error> {
+        match self.stacks.get_mut(usize::from(domain)) {
+            Some(stack) if stack.is_all_begun() => {
+                self.now_ns = ns;
+                stack.pop_plain(ns, self.epoch, &self.thread, out)
+            }
+            _ => Ok(false),
         }
-        self.pop(domain, self.ending(ns, id), out)
     }
 
     #[inline(never)]

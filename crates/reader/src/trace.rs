@@ -62,7 +62,8 @@ impl View {
 }
 
 impl Trace {
-    /// Opens a trace folder, or one process's file in it. Damage is no error: it is a finding.
+    /// Opens a trace folder, one process's file in it, or a packed file. Damage to a process's
+    /// events is no error: it is a finding.
     pub fn open(path: impl AsRef<Path>, filter: &Filter) -> Result<Self, Error> {
         Self::at(Place::Path(path.as_ref().to_owned()), filter)
     }
@@ -74,14 +75,19 @@ impl Trace {
 
     fn at(place: Place, filter: &Filter) -> Result<Self, Error> {
         let opened = Arc::new(Opened::new(place, filter)?);
+        let [from_ns, to_ns] = opened.packed_window.unwrap_or([0, u64::MAX]);
         let whole = Self { opened, view: View::of(Extent::All), plan: Arc::default() };
+        let whole = whole.window(from_ns, to_ns);
         Ok(whole.window(filter.from_ns.unwrap_or(0), filter.to_ns.unwrap_or(u64::MAX)))
     }
 
     /// The same view of the trace as it is now. Time 0 and all ids but those of events stay as they
     /// are, and new processes come last.
     pub fn refresh(&self) -> Result<Self, Error> {
-        let opened = Arc::new(self.opened.refresh()?);
+        let opened = match self.opened.packed_window {
+            Some(_) => self.opened.clone(),
+            None => Arc::new(self.opened.refresh()?),
+        };
         Ok(Self { opened, ..self.with_view(|view| view.extent = Extent::All) })
     }
 
@@ -102,6 +108,11 @@ impl Trace {
         self.with_view(|View { scope, .. }| {
             (scope.from_ns, scope.to_ns) = (scope.from_ns.max(from_ns), scope.to_ns.min(to_ns));
         })
+    }
+
+    /// The first and the last instant of the view. With no window, they are 0 and `u64::MAX`.
+    pub fn window_ns(&self) -> (u64, u64) {
+        (self.view.scope.from_ns, self.view.scope.to_ns)
     }
 
     /// A view with the events whose [`thread`](crate::Event::thread) is this one.

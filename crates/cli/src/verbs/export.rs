@@ -15,11 +15,12 @@ use std::process::ExitCode;
 #[command(after_help = "\
 Examples:
   nvtxide export trace -o trace.html
+  nvtxide export trace -o run.nvtxide
   nvtxide export trace -o step.pftrace --from 12s --to 12.5s
   nvtxide export trace -o - | jq 'select(.kind == \"mark\")'
   mpirun nvtxide export trace -o events --partitioned --rank mine")]
 pub struct Args {
-    /// A trace folder, finished or still being written
+    /// A trace, finished or still being written
     #[arg(value_name = "DIR")]
     trace: PathBuf,
 
@@ -55,6 +56,9 @@ enum Format {
     Parquet,
     /// With the NVTX tables of Nsight Systems
     Sqlite,
+    /// The trace itself in one small file, which every verb reads
+    #[value(alias = "packed")]
+    Nvtxide,
 }
 
 impl Format {
@@ -89,6 +93,7 @@ impl Format {
                 Ok(nvtxide_html::write(trace, &filter, grouping, &mut { out.file }, progress)?)
             }
             Self::Parquet => parquet::write(trace, Rows::All, out.file, progress),
+            Self::Nvtxide => Ok(trace.pack(out.file, progress)?),
             Self::Sqlite => {
                 sqlite::write(trace, out.path.context("SQLite needs a regular file")?, progress)
             }

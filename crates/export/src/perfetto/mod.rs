@@ -7,21 +7,23 @@ mod packets;
 mod tracks;
 mod wire;
 
-use crate::pipeline::{self, Batcher};
+use crate::in_order::{self, Encoder};
 use crate::{Progress, pids};
 use arguments::Pushed;
 use counters::Counters;
 use fields::{event, process, track};
-use nvtxide_reader::{Event, Findings, Kind, Process, Trace};
+use foldhash::HashMap;
+use nvtxide_reader::{DomainId, Event, Findings, Kind, Process, ThreadId, Trace};
 use packets::Packets;
 use std::fs::File;
 use std::io::Write;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use tracks::AllTracks;
 
 pub fn write(trace: &Trace, mut out: &File, progress: Progress<'_>) -> anyhow::Result<Findings> {
     let next_id = AtomicU64::new(trace.processes().len() as u64 + 1);
-    let shared = Shared { pids: pids::distinct(trace), next_id };
+    let shared = Shared { pids: pids::distinct(trace), next_id, tracks: Mutex::default() };
     out.write_all(&describe_processes(trace, &shared))?;
     let new_sequence = || Sequence {
         shared: &shared,
@@ -29,18 +31,25 @@ pub fn write(trace: &Trace, mut out: &File, progress: Progress<'_>) -> anyhow::R
         tracks: AllTracks::default(),
         counters: Counters::default(),
     };
-    pipeline::write_bytes(trace, progress, new_sequence, out)
+    Ok(in_order::write(trace, progress, new_sequence, out)?)
 }
 
 struct Shared {
     pids: Vec<u32>,
     next_id: AtomicU64,
+    tracks: Mutex<HashMap<(ThreadId, DomainId), u64>>,
 }
 
 impl Shared {
     /// For a track or a sequence.
     fn new_id(&self) -> u64 {
         self.next_id.fetch_add(1, Ordering::Relaxed)
+    }
+
+    /// For a thread's pushed ranges in one domain. A range may begin and end in two sequences.
+    fn track(&self, thread: ThreadId, domain: DomainId) -> u64 {
+        let mut tracks = self.tracks.lock().expect("no core has panicked");
+        *tracks.entry((thread, domain)).or_insert_with(|| self.new_id())
     }
 }
 
@@ -80,15 +89,15 @@ struct Sequence<'a> {
 
 #[inline(always)]
 fn open(packets: &mut Packets, kind: u64, track: u64, event: &Event<'_>) {
-    let name = packets.name_id(event.name.as_str());
+    let name = packets.name_id(event.name);
     packets.event(kind, track, event.start_ns, |out| {
         out.uint(event::NAME_ID, name);
         arguments::attributes(out, event);
     });
 }
 
-impl Batcher for Sequence<'_> {
-    type Batch = Vec<u8>;
+impl Encoder for Sequence<'_> {
+    const SEGMENT_BYTES: u64 = 256 << 10;
 
     /// Where times are equal Perfetto goes by the order in the file, so a parent must come first.
     fn begin(&mut self, range: &Event<'_>) {
@@ -101,7 +110,12 @@ impl Batcher for Sequence<'_> {
         }
     }
 
-    fn add(&mut self, event: &Event<'_>) {
+    fn resume(&mut self, range: &Event<'_>) {
+        let tracks = self.tracks.of(range, &mut self.packets, self.shared);
+        tracks.pushed.push(Some(Pushed::new(range)));
+    }
+
+    fn event(&mut self, event: &Event<'_>) {
         let Self { shared, packets, tracks, counters } = self;
         if event.kind == Kind::Counter {
             return counters.add(packets, event);
@@ -130,11 +144,12 @@ impl Batcher for Sequence<'_> {
         }
     }
 
-    fn is_full(&self) -> bool {
-        self.packets.out.0.len() >= pipeline::FULL_BYTES
+    #[inline(always)]
+    fn bytes(&mut self) -> &mut Vec<u8> {
+        &mut self.packets.out.0
     }
 
-    fn take(&mut self) -> Vec<u8> {
-        std::mem::replace(&mut self.packets.out.0, pipeline::byte_buffer())
+    fn end_segment(&mut self) {
+        self.tracks.forget_pushed();
     }
 }

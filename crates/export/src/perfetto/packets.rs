@@ -3,6 +3,7 @@
 use super::fields::{PACKET, event, interned, packet, track};
 use super::wire::Message;
 use crate::dictionary::Dictionary;
+use nvtxide_reader::Name;
 
 /// Past either limit the sequence forgets its names, and sends them again when they recur.
 const REMEMBERED_NAMES: u32 = 1 << 15;
@@ -12,11 +13,14 @@ pub struct Packets {
     pub out: Message,
     sequence: u64,
     names: Dictionary,
+    /// A name's memo counts on from these.
+    forgotten_names: u32,
 }
 
 impl Packets {
     pub fn new(sequence: u64) -> Self {
-        let mut packets = Self { out: Message::default(), sequence, names: Dictionary::default() };
+        let (out, names) = Default::default();
+        let mut packets = Self { out, sequence, names, forgotten_names: 0 };
         packets.forget_names();
         packets
     }
@@ -30,6 +34,7 @@ impl Packets {
     }
 
     fn forget_names(&mut self) {
+        self.forgotten_names = (self.forgotten_names + self.names.len()) % (1 << 31);
         self.names.clear();
         self.packet(|out| out.uint(packet::SEQUENCE_FLAGS, packet::FLAG_STATE_CLEARED));
     }
@@ -70,8 +75,18 @@ impl Packets {
     }
 
     /// The id by which the next event can refer to `name`.
-    #[inline]
-    pub fn name_id(&mut self, name: &str) -> u64 {
+    #[inline(always)]
+    pub fn name_id(&mut self, name: &Name) -> u64 {
+        let mut number = name.memo().get().wrapping_sub(self.forgotten_names);
+        if number >= self.names.len() {
+            number = self.number_of(name.as_str());
+            name.memo().set(number + self.forgotten_names);
+        }
+        u64::from(number) + 1
+    }
+
+    #[inline(never)]
+    fn number_of(&mut self, name: &str) -> u32 {
         if self.names.len() >= REMEMBERED_NAMES || self.names.bytes() >= REMEMBERED_BYTES {
             self.forget_names();
         }
@@ -88,6 +103,6 @@ impl Packets {
                 });
             });
         }
-        id
+        number
     }
 }

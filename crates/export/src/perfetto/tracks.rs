@@ -4,7 +4,7 @@ use super::arguments::Pushed;
 use super::fields::{thread, track};
 use super::packets::Packets;
 use super::{Shared, process_track};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use nvtxide_reader::{DomainId, Event, ThreadId};
 use std::collections::BTreeSet;
 
@@ -28,7 +28,7 @@ impl Tracks {
     pub fn nested(&mut self, event: &Event<'_>, packets: &mut Packets, shared: &Shared) -> u64 {
         *self.nested.get_or_insert_with(|| {
             let Some(domain) = event.domain_name else { return self.thread };
-            let id = shared.new_id();
+            let id = shared.track(event.thread.id, event.domain);
             packets.child_track(id, self.thread, domain, |_| ());
             id
         })
@@ -58,17 +58,46 @@ impl Tracks {
 #[derive(Default)]
 pub struct AllTracks {
     threads: HashMap<ThreadId, u64>,
-    domains: HashMap<(ThreadId, DomainId), Tracks>,
+    all: Vec<Tracks>,
+    positions: HashMap<(ThreadId, DomainId), usize>,
+    latest: Option<((ThreadId, DomainId), usize)>,
+    /// The positions that the segment at hand has used.
+    used: HashSet<usize>,
 }
 
 impl AllTracks {
-    #[inline]
+    #[inline(always)]
     pub fn of(&mut self, event: &Event<'_>, packets: &mut Packets, shared: &Shared) -> &mut Tracks {
-        self.domains.entry((event.thread.id, event.domain)).or_insert_with(|| {
+        let position = match self.latest {
+            Some((key, position)) if key == (event.thread.id, event.domain) => position,
+            _ => self.find(event, packets, shared),
+        };
+        &mut self.all[position]
+    }
+
+    #[inline(never)]
+    fn find(&mut self, event: &Event<'_>, packets: &mut Packets, shared: &Shared) -> usize {
+        let key = (event.thread.id, event.domain);
+        let position = *self.positions.entry(key).or_insert_with(|| {
             let thread = self.threads.entry(event.thread.id);
             let thread = *thread.or_insert_with(|| describe_thread(event, packets, shared));
-            Tracks { thread, nested: None, pushed: Vec::new(), lanes: BTreeSet::new() }
-        })
+            self.all.push(Tracks {
+                thread,
+                nested: None,
+                pushed: Vec::new(),
+                lanes: BTreeSet::new(),
+            });
+            self.all.len() - 1
+        });
+        self.latest = Some((key, position));
+        self.used.insert(position);
+        position
+    }
+
+    /// The ranges that are open will end in another segment.
+    pub fn forget_pushed(&mut self) {
+        self.latest = None;
+        self.used.drain().for_each(|position| self.all[position].pushed.clear());
     }
 }
 
@@ -78,7 +107,7 @@ fn describe_thread(event: &Event<'_>, packets: &mut Packets, shared: &Shared) ->
     let pid = shared.pids[process.index];
     // Perfetto knows the main thread by a tid that equals the pid.
     let tid = if thread.tid == process.pid { pid } else { thread.tid };
-    let id = shared.new_id();
+    let id = shared.track(thread.id, DomainId::DEFAULT);
     packets.track(id, |out| {
         out.uint(track::PARENT, process_track(process));
         out.message(track::THREAD, |out| {

@@ -9,7 +9,25 @@ const DELIMITED: u32 = 2;
 
 impl Message {
     #[inline(always)]
-    fn varint(&mut self, mut value: u64) {
+    fn varint(&mut self, value: u64) {
+        if value < 0x80 {
+            return self.0.push(value as u8);
+        }
+        if value >= 1 << 56 {
+            return self.long_varint(value);
+        }
+        // Spreads the groups of 7 bits over the bytes, with no branch for each.
+        let value = value & 0x0fff_ffff | (value & 0x00ff_ffff_f000_0000) << 4;
+        let value = value & 0x0000_3fff_0000_3fff | (value & 0x0fff_c000_0fff_c000) << 2;
+        let value = value & 0x007f_007f_007f_007f | (value & 0x3f80_3f80_3f80_3f80) << 1;
+        let unused_bytes = value.leading_zeros() / 8;
+        let more_follow = 0x0080_8080_8080_8080 >> (8 * unused_bytes);
+        self.0.extend_from_slice(&(value | more_follow).to_le_bytes());
+        self.0.truncate(self.0.len() - unused_bytes as usize);
+    }
+
+    #[cold]
+    fn long_varint(&mut self, mut value: u64) {
         while value >= 0x80 {
             self.0.push(value as u8 | 0x80);
             value >>= 7;

@@ -1,12 +1,13 @@
 //! SQLite, with the tables that Nsight Systems writes for NVTX.
 
+mod pipeline;
 mod rows;
 
 use crate::dictionary::Dictionary;
-use crate::{Progress, pids, pipeline};
+use crate::{Progress, pids};
 use anyhow::Result;
 use nvtxide_reader::{Findings, Trace};
-use rows::{Batch, COLUMNS, Cell, Named, Row, RowMaker, global_id};
+use rows::{Batch, COLUMNS, Cell, Named, Row, global_id};
 use rusqlite::types::ToSqlOutput;
 use rusqlite::{Connection, params};
 use std::collections::HashSet;
@@ -20,30 +21,24 @@ const REMEMBERED_BYTES: usize = 16 << 20;
 /// `path` is an empty file, and of no use after an error.
 pub fn write(trace: &Trace, path: &Path, progress: Progress<'_>) -> Result<Findings> {
     let pids = pids::distinct(trace);
-    pipeline::run(
-        trace,
-        progress,
-        || RowMaker::new(&pids),
-        1,
-        |batches| {
-            // Nobody else knows of the file, and cluster file systems may have no locks.
-            let connection = Connection::open_with_flags_and_vfs(
-                std::path::absolute(path)?,
-                Default::default(),
-                "unix-none",
-            )?;
-            connection.execute_batch(
+    pipeline::run(trace, &pids, progress, |batches| {
+        // Nobody else knows of the file, and cluster file systems may have no locks.
+        let connection = Connection::open_with_flags_and_vfs(
+            std::path::absolute(path)?,
+            Default::default(),
+            "unix-none",
+        )?;
+        connection.execute_batch(
             "PRAGMA page_size = 65536; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN",
         )?;
-            connection.execute_batch(include_str!("schema.sql"))?;
-            let mut database = Database::new(&connection);
-            database.add_processes(trace, &pids)?;
-            for batch in batches {
-                database.add(batch)?;
-            }
-            Ok(connection.execute_batch("COMMIT")?)
-        },
-    )
+        connection.execute_batch(include_str!("schema.sql"))?;
+        let mut database = Database::new(&connection);
+        database.add_processes(trace, &pids)?;
+        for batch in batches {
+            database.add(batch)?;
+        }
+        Ok(connection.execute_batch("COMMIT")?)
+    })
 }
 
 struct Database<'a> {

@@ -2,7 +2,6 @@
 
 use crate::dictionary::Dictionary;
 use crate::json;
-use crate::pipeline::Batcher;
 use nvtxide_reader::{DomainId, Event, Kind, ThreadId, Value};
 use rusqlite::types::ValueRef;
 use std::collections::HashSet;
@@ -182,12 +181,8 @@ impl<'a> RowMaker<'a> {
             }
         }
     }
-}
 
-impl Batcher for RowMaker<'_> {
-    type Batch = Batch;
-
-    fn add(&mut self, event: &Event<'_>) {
+    pub fn add(&mut self, event: &Event<'_>) {
         let pid = self.pids[event.process.index];
         let global_tid = global_id(pid, event.thread.tid);
         self.add_names(event, global_tid);
@@ -219,12 +214,12 @@ impl Batcher for RowMaker<'_> {
         });
     }
 
-    fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         let Batch { texts, events, counter_samples, .. } = &self.batch;
         events.len() + counter_samples.len() >= ROWS_IN_BATCH || texts.bytes() >= TEXT_IN_BATCH
     }
 
-    fn take(&mut self) -> Batch {
+    pub fn take(&mut self) -> Batch {
         let next = Batch { events: Vec::with_capacity(ROWS_IN_BATCH), ..Batch::default() };
         std::mem::replace(&mut self.batch, next)
     }

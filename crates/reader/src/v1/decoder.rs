@@ -122,8 +122,9 @@ impl Decoder {
         let &Event { action, domain, category, color, .. } = event;
         if let (Action::Pop, NameRef::None, 0, None, Payload::None) =
             (action, event.name, category, color, event.payload)
+            && stream.pop_plain(domain, ns, out)?
         {
-            return stream.pop_plain(domain, ns, id, out);
+            return Ok(());
         }
         let payload = match event.payload {
             Payload::Number(number) if V::PAYLOADS => Some(Value::of_number(number)),
@@ -132,7 +133,11 @@ impl Decoder {
         };
         let label = out.label(self.name(event.name, out), domain, category, color);
         if action == Action::Push {
-            return stream.push(label, payload, ns, id, out);
+            let wanted = out.wanted_times(&stream.thread);
+            if payload.is_none() && stream.push_plain(&label, ns, id, &wanted, out)? {
+                return Ok(());
+            }
+            return stream.push(Call { label, payload, ns, epoch: stream.epoch, id }, out);
         }
         stream.now_ns = ns;
         if let Action::Pop | Action::End = action {

@@ -12,6 +12,7 @@ use nvtxide_format::definition::Definition;
 use nvtxide_format::record::{
     Deferred, DeferredKind, NEVER, NO_LABEL, OpenPush, OpenStart, Payload, Record, tag,
 };
+use nvtxide_format::take;
 
 #[derive(Default)]
 pub struct Decoder {
@@ -136,23 +137,30 @@ impl Decoder {
     /// Reads for as long as there are only pushes and pops with no payload, which most records are.
     #[inline(never)]
     fn read_plain<V: Visitor>(
-        &mut self,
+        &self,
         input: &mut Input<'_>,
         stream: &mut Stream,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        let mut at = *input;
-        while let Some(tag::PUSH..=tag::POP_IN_DOMAIN) = at.rest.first() {
-            let mut rest = at.rest;
-            match Record::decode(&mut rest) {
-                Some(Record::Push { offset, label }) => {
-                    let Some(label) = self.labels.get(label) else { break };
-                    stream.push(label.clone(), None, self.time(offset), at.event_id(), out)?;
-                }
-                Some(Record::Pop { offset, domain }) => {
-                    stream.pop_plain(domain, self.time(offset), at.event_id(), out)?;
-                }
-                _ => break,
+        let (mut at, wanted) = (*input, out.wanted_times(&stream.thread));
+        while let Some((&head, mut rest)) = at.rest.split_first_chunk() {
+            let head = u32::from_le_bytes(head);
+            let ns = self.time(head >> 8);
+            let is_done = if head as u8 == tag::PUSH {
+                let label = take(&mut rest).and_then(|number| self.labels.get(number));
+                let Some(label) = label else { break };
+                stream.push_plain(label, ns, at.event_id(), &wanted, out)?
+            } else {
+                let domain = match head as u8 {
+                    tag::POP => Some(0),
+                    tag::POP_IN_DOMAIN => take(&mut rest),
+                    _ => None,
+                };
+                let Some(domain) = domain else { break };
+                stream.pop_plain(domain, ns, out)?
+            };
+            if !is_done {
+                break;
             }
             at.rest = rest;
             if out.visitor.is_full() {
@@ -253,9 +261,7 @@ fn open<V: Visitor>(
 ) -> Result<(), V::Error> {
     let takes = out.takes;
     match record {
-        Record::Push { .. } if takes.nested => {
-            stream.push(call.label, call.payload, call.ns, call.id, out)
-        }
+        Record::Push { .. } if takes.nested => stream.push(call, out),
         Record::Mark { .. } if takes.nested => stream.mark(&call, out),
         Record::Sample { .. } if takes.nested => stream.sample(&call, out),
         Record::Start { .. } => stream.start(call, out),

@@ -22,7 +22,6 @@ print(json.dumps([
 "#;
 
 #[test]
-#[ignore = "needs the ids in the Parquet export"]
 fn a_trace_is_an_arrow_table_whose_rows_know_their_parents() {
     let job = Job::of_ranks(2, |program, rank| {
         program.push(&format!("step {rank}")).range("load", 1).range("net/send", 2).pop();

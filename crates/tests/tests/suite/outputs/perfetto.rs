@@ -94,13 +94,13 @@ fn the_trace_processor_returns_every_event() {
 #[test]
 fn overlaps_depth_and_many_names_survive() {
     let recording = Recording::of_script(
-        "thread took long 50 90000000 took short 50 700 nest 200 distinct 35000",
+        "thread took long 50 90000000 took short 50 700 nest 200 push around distinct 35000 pop",
     );
     let [slices] = perfetto_rows(
         &recording.export("trace.pftrace"),
         [&format!("select s.name, ts, dur, tid from {SLICES}")],
     );
-    assert_eq!(items(&slices).len(), 2 * 35_300);
+    assert_eq!(items(&slices).len(), 2 * 35_301);
     assert!(sorted(slices) == sorted(times(&recording.events(""))));
 }
 

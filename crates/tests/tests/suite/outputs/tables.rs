@@ -1,7 +1,7 @@
 //! JSON Lines and Parquet.
 
-use super::{Recording, columns, documented, items, python_rows, sorted};
-use nvtxide_tests::Run;
+use super::{Recording, columns, documented, items, nvtxide, python_rows, sorted};
+use nvtxide_tests::{Run, dep};
 use serde_json::{Value, json};
 
 fn parquet_events(recording: &Recording) -> Value {
@@ -73,6 +73,62 @@ rows = duckdb.sql(\"select count(*), count(distinct name), count(distinct tid), 
 }
 
 #[test]
+fn ids_lead_to_parents_in_a_thread_that_all_cores_read() {
+    let recording = Recording::of_script("push run push steps distinct 150000 pop nest 3 mark m");
+    recording.export("events.parquet");
+    let rows = python_rows(
+        &recording.folder,
+        "import duckdb
+rows = duckdb.sql('''select parent.name, count(*), count(distinct child.id)
+    from 'events.parquet' child left join 'events.parquet' parent on child.parent_id = parent.id
+    group by all order by all''').fetchall()",
+    );
+    let expected =
+        json!([["level", 2, 2], ["run", 3, 3], ["steps", 150_000, 150_000], [null, 1, 1]]);
+    assert_eq!(rows, expected);
+}
+
+#[test]
+fn json_lines_of_a_thread_come_in_the_order_of_their_ends() {
+    let lines = Recording::of_script("distinct 60000").command("export", "-o -").quietly();
+    let names = lines.lines().map(|line| line.split('"').nth(7).unwrap().to_owned());
+    assert!(names.eq((0..60_000).map(|number| format!("name {number}"))));
+}
+
+#[test]
+fn pandas_and_pyarrow_read_a_partitioned_data_set() {
+    let recording = Recording::of_ranks(&["push a pop", "push b nest 2 pop"]);
+    let rows_of = |script: &str| {
+        let packages = format!("import sys; sys.path.insert(0, {:?})", dep("data-frames/python"));
+        let rows = "json.loads(events[['name', 'rank']].astype(object).to_json(orient='values'))";
+        let script = format!("{packages}\n{script}\nimport json\nrows = {rows}");
+        sorted(python_rows(&recording.folder, &script))
+    };
+    recording.command("export", "-o events --partitioned --rank 0-1").quietly();
+    let ranked = json!([["a", 0], ["b", 1], ["level", 1], ["level", 1]]);
+    assert_eq!(rows_of("import pandas\nevents = pandas.read_parquet('events')"), ranked);
+    let pyarrow =
+        "import pyarrow.parquet\nevents = pyarrow.parquet.read_table('events').to_pandas()";
+    assert_eq!(rows_of(pyarrow), ranked);
+
+    recording.command("export", "-o events --partitioned").quietly();
+    let with_launcher = rows_of(&documented("python")[2]);
+    assert_eq!((items(&with_launcher).len(), &with_launcher[2]), (5, &json!(["launch", null])));
+}
+
+#[test]
+fn a_packed_file_is_small_and_every_verb_reads_it() {
+    let recording = Recording::of_script("push run nest 60 repeat 100000 pop mark done");
+    let packed = recording.export("run.nvtxide");
+    assert!(packed.metadata().unwrap().len() < 3 * 100_000);
+    for words in ["stats --tree", "slowest step", "export -o - --from 1ms --to 2ms"] {
+        let (verb, flags) = words.split_once(' ').unwrap();
+        let of_packed = nvtxide(verb).arg(&packed).args(flags.split(' ')).succeed().stdout;
+        assert_eq!(of_packed, recording.command(verb, flags).succeed().stdout, "{words}");
+    }
+}
+
+#[test]
 fn duckdb_and_spark_agree_with_stats_on_a_partitioned_data_set() {
     let recording = Recording::of_ranks(&[
         "push step nest 5 pop mark done",
@@ -94,7 +150,7 @@ fn duckdb_and_spark_agree_with_stats_on_a_partitioned_data_set() {
     ));
     assert_eq!(items(&expected).len(), 2 + 21 + 2 + 1);
     std::fs::write(recording.path("summary.sql"), documented("sql").last().unwrap()).unwrap();
-    let [duckdb, spark] = documented("python").try_into().unwrap();
+    let [duckdb, spark, _] = documented("python").try_into().unwrap();
     assert_eq!(sorted(python_rows(&recording.folder, &duckdb)), expected);
     assert_eq!(sorted(python_rows(&recording.folder, &spark)), expected);
 

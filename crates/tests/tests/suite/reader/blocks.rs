@@ -25,14 +25,14 @@ pub struct Row {
     self_ns: u64,
     kind: Kind,
     name: String,
-    domain: Option<String>,
+    pub domain: Option<String>,
     payload: Option<u64>,
     tid: u32,
     cut: bool,
 }
 
 impl Row {
-    fn touches(&self, from_ns: u64, to_ns: u64) -> bool {
+    pub fn touches(&self, from_ns: u64, to_ns: u64) -> bool {
         self.start_ns <= to_ns && self.end_ns.is_none_or(|end| end >= from_ns)
     }
 }
@@ -372,7 +372,7 @@ fn following_gives_each_event_once_and_the_open_ranges_each_time() {
     }
 }
 
-fn blocks_in(bytes: &[u8]) -> Vec<(usize, BlockHeader)> {
+pub fn blocks_in(bytes: &[u8]) -> Vec<(usize, BlockHeader)> {
     let header_at =
         |at: usize| (at, bytemuck::pod_read_unaligned(&bytes[at..][..BlockHeader::SIZE]));
     let offsets = (HEADER_SIZE..bytes.len()).step_by(ALIGNMENT);

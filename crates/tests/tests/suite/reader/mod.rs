@@ -1,7 +1,8 @@
 //! The reader, on files that the tests write record by record.
 
-mod blocks;
+pub mod blocks;
 mod extremes;
+mod packed;
 mod round_trip;
 mod verdicts;
 

@@ -10,7 +10,7 @@ mkdir -p "$work/corpus"
 # The same versions as the command is built with.
 cp Cargo.lock crates/tests/fuzz/
 
-# The target spreads blocks over slots itself, so the seeds do without the padding.
+# The target lays out the blocks itself, so the seeds do without the padding.
 for sample in crates/reader/samples/*/*.nvtxide; do
     perl -0777 -pe 's/\0{200,}/"\0" x 200/ge' "$sample" >"$work/corpus/$(basename "$sample")"
 done

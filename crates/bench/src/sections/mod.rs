@@ -3,6 +3,7 @@
 mod calls;
 mod compile;
 mod control;
+mod duckdb;
 mod fan_out;
 mod idle;
 mod inputs;
@@ -42,6 +43,8 @@ pub enum Section {
     FanOut,
     /// Summarising and exporting 2.5 million ranges
     Reading,
+    /// 10 million ranges of one thread, whole and by windows, beside DuckDB
+    Duckdb,
     /// The viewer on 100 million ranges, and a page of 3 million
     Viewing,
     /// Summarising and exporting 100 million. It takes minutes, and 10 GB of disk
@@ -61,6 +64,7 @@ impl Section {
             Self::Control => control::run,
             Self::FanOut => fan_out::run,
             Self::Reading => reading::run,
+            Self::Duckdb => duckdb::run,
             Self::Viewing => viewing::run,
             Self::Huge => reading::run_huge,
         };

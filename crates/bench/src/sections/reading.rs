@@ -1,3 +1,4 @@
+use super::duckdb::window;
 use crate::machine;
 use crate::programs::{Programs, on_disk};
 use crate::table::{Table, Target, Unit};
@@ -72,8 +73,11 @@ pub fn run_huge(programs: &Programs, table: &mut Table) {
             costs.push((format!("`.{format}`"), export(folder, format)));
             std::fs::remove_file(folder.join("export").with_extension(format)).unwrap();
         }
-        costs
+        (costs, window(folder, TRACE, &["stats"]))
     });
+    let ((large, short_window), (huge, long_window)) = (large, huge);
+    let theirs = ("10 million", short_window.ns);
+    table.time("`stats` of 1 ms", long_window.ns, theirs, Target::AtMost(1.5));
     for ((work, large), (_, huge)) in large.into_iter().zip(huge) {
         table.time(&work, huge.ns, ("ten times 10 million", 10.0 * large.ns), Target::AtMost(1.25));
         table.limit(Unit::Bytes, &format!("{work}, memory"), huge.memory, 500e6);

@@ -1,19 +1,19 @@
-//! An input is a process's file without its padding. It gets valid checksums, so that every change
-//! to it reaches the decoder. The bytes of its magic number choose the filter and the output.
+//! An input is a process's file of either version, without its padding. The bytes of its magic
+//! number choose the filter and the output.
 #![no_main]
 
+mod files;
+
+use files::zero_padded;
 use nvtxide_export::{jsonl, parquet, perfetto, sqlite};
-use nvtxide_format::v1::file::{BlockHeader, FileHeader, MAGIC, VERSION, block_offset};
 use nvtxide_reader::{Event, Filter, Kind, Trace, Visitor};
 use nvtxide_stats::{Comparison, Query, Split, Stats};
 use std::convert::Infallible;
-use std::fs::File;
-use std::os::unix::fs::FileExt;
 use tempfile::NamedTempFile;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let file = NamedTempFile::with_suffix(".nvtxide").unwrap();
-    write_trace(input, file.as_file());
+    std::fs::write(&file, files::process_file(input)).unwrap();
     let [output, from, to, domain] = zero_padded::<[u8; 4]>(input);
     let time = |choice: u8| (choice >= 128).then(|| 1 << (choice % 64));
     let domains = Vec::from_iter((domain >= 192).then(|| "default".to_owned()));
@@ -22,7 +22,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
     let mut brackets = Brackets::default();
     let Ok(_) = trace.read(&mut brackets);
-    assert_eq!(brackets.open, 0);
+    // A preamble may lie about a range that outlasts the window.
+    assert!(brackets.open == 0 || filter.to_ns.is_some());
+    let events = count(&trace);
+    trace.thread_states();
+    count(&trace.refresh().unwrap().since(&trace));
 
     let out = NamedTempFile::new().unwrap();
     match output % 16 {
@@ -34,13 +38,14 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             jsonl::write(&trace, out.as_file(), &|_| ()).unwrap();
             let text = std::fs::read_to_string(&out).unwrap();
             let rows = text.lines().map(serde_json::from_str::<serde_json::Value>);
-            assert_eq!(rows.map(Result::unwrap).count() as u64, brackets.events);
+            assert_eq!(rows.map(Result::unwrap).count() as u64, events);
         }
+        10..12 => check_packed(&trace, events, &input[input.len().saturating_sub(12)..]),
         choice => {
-            let split = if choice > 12 { Split::Rank } else { Split::None };
+            let split = if choice > 13 { Split::Rank } else { Split::None };
             let query = Query { tree: choice % 2 == 0, split, ..Query::default() };
             let Stats { rows, totals, .. } = Stats::of(&trace, &query, &|_| ());
-            assert_eq!(totals.ranges + totals.marks + totals.counter_samples, brackets.events);
+            assert_eq!(totals.ranges + totals.marks + totals.counter_samples, events);
             for row in &rows {
                 let ns = &row.durations;
                 assert!([ns.min(), ns.median(), ns.p99(), ns.max()].is_sorted());
@@ -53,32 +58,24 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 });
 
-fn zero_padded<T: bytemuck::Pod>(bytes: &[u8]) -> T {
-    let mut value = T::zeroed();
-    bytemuck::bytes_of_mut(&mut value).iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
-    value
+/// A packed trace has the same events. With `edits`, it is refused or read without a panic.
+fn check_packed(trace: &Trace, events: u64, edits: &[u8]) {
+    let (file, mut packed) = (NamedTempFile::with_suffix(".nvtxide").unwrap(), Vec::new());
+    let findings = trace.pack(&mut packed, &|_| ()).unwrap();
+    std::fs::write(&file, &packed).unwrap();
+    let again = count(&Trace::open(&file, &Filter::default()).unwrap());
+    assert!(again == events || !findings.losses.is_empty() || trace.window_ns() != (0, u64::MAX));
+    std::fs::write(&file, files::edited_pack(&packed, edits)).unwrap();
+    if let Ok(edited) = Trace::open(&file, &Filter::default()) {
+        count(&edited);
+        count(&edited.window(1000, 100_000));
+        edited.thread_states();
+    }
 }
 
-/// A block runs up to the next one's magic number, so records may grow and shrink freely.
-fn write_trace(input: &[u8], file: &File) {
-    let starts = (0..input.len()).filter(|&at| input[at..].starts_with(&BlockHeader::MAGIC));
-    let edges = Vec::from_iter(starts.chain([input.len()]));
-    let mut header =
-        FileHeader { magic: MAGIC, version: VERSION, ..zero_padded(&input[..edges[0]]) };
-    header.checksum = header.expected_checksum();
-    file.write_all_at(bytemuck::bytes_of(&header), 0).unwrap();
-
-    for (slot, edges) in (0..).zip(edges.windows(2)) {
-        let block = &input[edges[0]..edges[1]];
-        let records = block.get(size_of::<BlockHeader>()..).unwrap_or_default();
-        let mut header: BlockHeader = zero_padded(block);
-        header.extent = u64::from(header.sequence()) << 32 | records.len() as u64;
-        if header.checksum != 0 {
-            header.checksum = header.checksum_of(records);
-        }
-        let bytes = [bytemuck::bytes_of(&header), records].concat();
-        file.write_all_at(&bytes, block_offset(slot)).unwrap();
-    }
+fn count(trace: &Trace) -> u64 {
+    let Ok((visitors, _)) = trace.read_parallel(Brackets::default);
+    visitors.iter().map(|brackets| brackets.events).sum()
 }
 
 /// Checks what every exporter relies on.
@@ -90,6 +87,7 @@ struct Brackets {
 
 impl Visitor for Brackets {
     type Error = Infallible;
+    const SPLITS: bool = true;
 
     fn begin(&mut self, _range: &Event<'_>) -> Result<(), Infallible> {
         self.open += 1;

@@ -88,7 +88,8 @@ impl Opened {
         align_clocks(&mut files);
         let headers = files.iter().filter(|file| file.has_header()).map(|file| &*file.header);
         let start_unix_ns = headers.map(earliest_unix_ns).min().unwrap_or(0);
-        Self { run_count, ..Self::empty(place, filter, start_unix_ns) }.with_files(files, empty_files)
+        Self { run_count, ..Self::empty(place, filter, start_unix_ns) }
+            .with_files(files, empty_files)
     }
 
     /// Its processes are one run, and on one time axis already.

@@ -83,11 +83,13 @@ fn queries_and_reports_give_what_they_give_on_nsys() {
 
 #[test]
 fn the_documented_query_agrees_with_stats() {
-    let recording = Recording::of_script(
-        "push open thread distinct 5000 nest 300 took span 100 5000 mark done",
-    );
+    let recording =
+        Recording::of_script("push open thread distinct 5000 nest 1 took span 100 5000 mark done");
     let database = recording.export("trace.sqlite");
-    let expected = columns(items(&recording.stats("--sort name")["ranges"]), "name count total_ns");
+    let expected = columns(
+        items(&recording.stats("--sort name --group none")["ranges"]),
+        "name count total_ns",
+    );
     assert_eq!(items(&expected).len(), 5002);
     assert!(sqlite_rows(&database, &documented("sql")[0]) == expected);
 }

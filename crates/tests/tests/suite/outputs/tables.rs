@@ -131,9 +131,9 @@ fn a_packed_file_is_small_and_every_verb_reads_it() {
 #[test]
 fn duckdb_and_spark_agree_with_stats_on_a_partitioned_data_set() {
     let recording = Recording::of_ranks(&[
-        "push step nest 5 pop mark done",
+        "push step nest 1 nest 1 pop mark done",
         "thread push step distinct 20 pop",
-        "push step pop push step nest 2 kill",
+        "push step pop push step nest 1 kill",
     ]);
     let export = || recording.command("export", "-o events --partitioned");
     for rank in ["0", "1", "2"] {
@@ -143,7 +143,7 @@ fn duckdb_and_spark_agree_with_stats_on_a_partitioned_data_set() {
     }
     export().quietly();
 
-    let stats = recording.stats("--by-rank");
+    let stats = recording.stats("--by-rank --group none");
     let expected = sorted(columns(
         items(&stats["ranges"]),
         "domain name rank count total_ns self_ns min_ns max_ns",

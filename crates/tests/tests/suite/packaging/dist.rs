@@ -42,7 +42,7 @@ fn assert_runs_on_old_glibc(workspace: &Workspace, tree: &Path) {
     assert_eq!(version.trim().replace(' ', "-"), NAME);
 
     let script = r#"old=(--sysroot "$1" -B "$1/usr/lib64" -L "$2" -I "$0/include")
-        cc "${old[@]}" app.c -o shared -L"$0/lib" -Wl,-rpath,"$0/lib" -lnvToolsExt "$3"
+        cc "${old[@]}" app.c -o shared -L"$0/lib" -Wl,-rpath,"$0/lib",--no-as-needed -lnvToolsExt -ldl "$3"
         cc "${old[@]}" app.c -o static "$0/lib/libnvtxide.a" -lpthread -ldl "$3""#;
     let tool = nvtxide_tests::log_tool_build(&["-DSTATIC", "-isystem"]);
     let tool = tool.arg(dep("glibc/sysroot/usr/include")).object(workspace.path(""));

@@ -78,11 +78,13 @@ pub enum Kind {
 }
 
 impl Kind {
+    #[inline]
     pub fn is_range(self) -> bool {
         matches!(self, Self::PushPop | Self::StartEnd)
     }
 
     /// The `kind` column of exported rows.
+    #[inline]
     pub fn column(self) -> &'static str {
         match self {
             Self::PushPop | Self::StartEnd => "range",
@@ -134,6 +136,7 @@ pub struct Event<'a> {
 }
 
 impl Event<'_> {
+    #[inline]
     pub fn duration_ns(&self) -> Option<u64> {
         self.end_ns.map(|end| end - self.start_ns)
     }

@@ -1,8 +1,8 @@
 //! Summing a trace's events into rows.
 
-use crate::grouping::{Census, GroupId, Grouper, Groups};
+use crate::grouping::{Census, Entry, GroupId, Grouper, Groups, NO_GROUP};
 use crate::instants::{Counters, Instants, Marks};
-use crate::nesting::{Frame, RangeKey, Stacks};
+use crate::nesting::{Beginning, Frame, RangeKey, Stacks};
 use crate::rows::{Key, NO_ROW, Row, RowId, Rows};
 use crate::{MOST_NAMES, Progress, Query, Totals, Unclosed};
 use foldhash::{HashMap, HashSet};
@@ -98,16 +98,19 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
     }
 
     #[inline(always)]
-    fn row(&mut self, range: &Event<'_>, group: GroupId, parent: RowId) -> RowId {
-        let split = self.pass.query.split;
-        let key = Key { group, domain: range.domain, parent, owner: split.owner(range) };
-        self.rows.find(key, || Row::new(key, self.grouper.name(group).clone(), split, range))
+    fn row(&mut self, range: Beginning<'_>, group: GroupId, parent: RowId) -> RowId {
+        let (split, Beginning { domain, thread, process, .. }) = (self.pass.query.split, range);
+        let key = Key { group, domain, parent, owner: split.owner(thread, process) };
+        if let Some(row) = self.rows.latest(key) {
+            return row;
+        }
+        let name = self.grouper.name(group);
+        self.rows.find(key, move || Row::new(key, name.clone(), split, thread, process))
     }
 
     /// Gives a range that begins its row, and decides whether it counts.
-    fn place(&mut self, range: &Event<'_>, frame: &mut Frame) {
+    fn place(&mut self, range: Beginning<'_>, is_pushed: bool, frame: &mut Frame) {
         let Query { tree, skip, depth, .. } = *self.pass.query;
-        let is_pushed = range.kind == Kind::PushPop;
         let stack = &self.stacks.current;
         let parent = stack.frames.last().filter(|_| tree && is_pushed).copied();
 
@@ -117,7 +120,7 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
             Some(&row) if is_in_leak => row,
             _ => self.row(range, frame.group, parent.map_or(NO_ROW, |parent| parent.row)),
         };
-        if is_pushed && self.pass.leaked.is_some_and(|all| all.contains(&RangeKey::of(range))) {
+        if is_pushed && self.pass.leaked.is_some_and(|all| all.contains(&range.key())) {
             frame.is_leaked = true;
             self.stacks.current.leaked_rows.insert(frame.group, frame.row);
         }
@@ -132,9 +135,11 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
     }
 
     #[inline(always)]
-    fn frame(&mut self, range: &Event<'_>, group: Option<GroupId>) -> Frame {
+    fn frame(&mut self, range: Beginning<'_>, is_pushed: bool) -> Frame {
+        let Entry { group, uses } = self.grouper.entry(range.name);
         let mut frame = Frame {
-            group: NO_GROUP,
+            group,
+            uses,
             covered_ns: 0,
             row: NO_ROW,
             depth: range.depth,
@@ -142,55 +147,74 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
             is_skipped: false,
             is_leaked: false,
         };
-        if let Some(group) = group {
-            (frame.group, frame.covered_ns) = (group, self.stacks.current.covered_ns(group));
+        if group != NO_GROUP {
+            frame.covered_ns = self.stacks.current.covered_ns(group);
             if PLAIN {
                 frame.row = self.row(range, group, NO_ROW);
             } else {
-                self.place(range, &mut frame);
+                self.place(range, is_pushed, &mut frame);
             }
         }
         frame
     }
 
     #[inline(always)]
+    fn push(&mut self, range: Beginning<'_>) {
+        self.stacks.enter(range.thread, range.domain);
+        let frame = self.frame(range, true);
+        self.stacks.current.frames.push(frame);
+    }
+
+    #[inline(always)]
     fn add_range(&mut self, range: &Event<'_>) {
-        self.totals.ranges += 1;
-        self.stacks.enter(range);
+        self.stacks.enter(range.thread, range.domain);
         let is_pushed = range.kind == Kind::PushPop;
         let begun = if is_pushed { self.stacks.current.frames.pop() } else { None };
-        let group = self.grouper.count(range);
         // The end of a range may rename it.
         let frame = match begun {
-            Some(frame) if Some(frame.group) == group => frame,
-            _ => self.frame(range, group),
+            Some(frame) if frame.group == self.grouper.entry(range.name).group => frame,
+            _ => self.frame(Beginning::of(range), is_pushed),
         };
-        let Some(duration_ns) = range.duration_ns().filter(|_| !range.cut) else {
-            return self.add_incomplete(range, frame);
-        };
-        if group.is_none() {
+        self.count(&frame);
+        match range.end_ns {
+            Some(end_ns) if !range.cut => self.close(&frame, is_pushed, end_ns, range.self_ns),
+            _ => self.add_incomplete(Beginning::of(range), is_pushed, range.cut, frame),
+        }
+    }
+
+    /// The frame is of the current stack.
+    #[inline(always)]
+    fn count(&mut self, frame: &Frame) {
+        self.totals.ranges += 1;
+        self.grouper.count_use(frame.uses, self.stacks.process, frame.start_ns);
+    }
+
+    #[inline(always)]
+    fn close(&mut self, frame: &Frame, is_pushed: bool, end_ns: u64, self_ns: u64) {
+        let duration_ns = end_ns.saturating_sub(frame.start_ns);
+        if frame.group == NO_GROUP {
             return;
         }
         if !PLAIN {
-            self.add_details(range, &frame, duration_ns);
+            self.add_details(frame, duration_ns);
             if frame.is_skipped {
                 return;
             }
         }
         let new_ns =
-            if is_pushed { self.stacks.current.cover(&frame, duration_ns) } else { duration_ns };
+            if is_pushed { self.stacks.current.cover(frame, duration_ns) } else { duration_ns };
         let row = &mut self.rows.rows[frame.row as usize];
         if duration_ns >= row.durations.max() {
-            row.longest = Some((range.thread.id, range.start_ns));
+            row.longest = Some((self.stacks.thread(), frame.start_ns));
         }
         row.durations.add(duration_ns);
-        row.self_ns = row.self_ns.saturating_add(range.self_ns);
+        row.self_ns = row.self_ns.saturating_add(self_ns);
         // In a tree, a range that is nested in itself has a row for each level.
         let is_tree = !PLAIN && self.pass.query.tree;
         row.total_ns = row.total_ns.saturating_add(if is_tree { duration_ns } else { new_ns });
     }
 
-    fn add_details(&mut self, range: &Event<'_>, frame: &Frame, duration_ns: u64) {
+    fn add_details(&mut self, frame: &Frame, duration_ns: u64) {
         let row = &mut self.rows.rows[frame.row as usize];
         if self.stacks.current.frames.last().is_some_and(|parent| !parent.is_skipped) {
             row.in_parent_ns = row.in_parent_ns.saturating_add(duration_ns);
@@ -201,20 +225,26 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
         }
         let most_batches = self.most_batches[frame.group as usize];
         if most_batches > 0 {
-            let end_ns = range.start_ns + duration_ns;
+            let end_ns = frame.start_ns + duration_ns;
             row.series.get_or_insert_default().add(duration_ns, end_ns, most_batches);
         }
     }
 
     #[cold]
-    fn add_incomplete(&mut self, range: &Event<'_>, frame: Frame) {
+    fn add_incomplete(
+        &mut self,
+        range: Beginning<'_>,
+        is_pushed: bool,
+        is_cut: bool,
+        frame: Frame,
+    ) {
         if let Some(row) = self.rows.rows.get_mut(frame.row as usize) {
             row.has_incomplete = true;
         }
-        if range.kind == Kind::PushPop {
-            self.incomplete.insert(RangeKey::of(range));
+        if is_pushed {
+            self.incomplete.insert(range.key());
         }
-        if range.cut {
+        if is_cut {
             self.totals.cut += 1;
         } else if frame.group != NO_GROUP {
             let known = self.unclosed.entry((range.thread.id, range.domain, frame.group));
@@ -231,8 +261,6 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
     }
 }
 
-const NO_GROUP: GroupId = GroupId::MAX;
-
 impl<const PLAIN: bool> Visitor for Collector<'_, PLAIN> {
     type Error = Infallible;
     const SPLITS: bool = PLAIN;
@@ -244,10 +272,7 @@ impl<const PLAIN: bool> Visitor for Collector<'_, PLAIN> {
 
     #[inline(always)]
     fn begin(&mut self, range: &Event<'_>) -> Result<(), Infallible> {
-        self.stacks.enter(range);
-        let group = self.grouper.group(range.name);
-        let frame = self.frame(range, group);
-        self.stacks.current.frames.push(frame);
+        self.push(Beginning::of(range));
         Ok(())
     }
 

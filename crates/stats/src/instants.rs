@@ -1,6 +1,6 @@
 //! Figures for marks and counters.
 
-use crate::grouping::{GroupId, Grouper};
+use crate::grouping::{GroupId, Grouper, NO_GROUP};
 use crate::{Query, Split};
 use foldhash::HashMap;
 use nvtxide_reader::{DomainId, Event, Thread, Trace, Value};
@@ -62,7 +62,7 @@ impl Instants {
             first_ns: u64::MAX,
             last_ns: 0,
             values: None,
-            owner: split.owner(event),
+            owner: split.owner(event.thread, event.process),
         }
     }
 
@@ -83,8 +83,11 @@ pub(crate) struct Marks(HashMap<(GroupId, DomainId, u64), Instants>);
 
 impl Marks {
     pub fn add(&mut self, mark: &Event<'_>, split: Split, grouper: &mut Grouper<'_>) {
-        let Some(group) = grouper.count(mark) else { return };
-        let row = self.0.entry((group, mark.domain, split.owner(mark)));
+        let group = grouper.count(mark);
+        if group == NO_GROUP {
+            return;
+        }
+        let row = self.0.entry((group, mark.domain, split.owner(mark.thread, mark.process)));
         let row = row.or_insert_with(|| Instants::new(grouper.name(group).clone(), split, mark));
         row.add(1, [mark.start_ns; 2], None);
     }
@@ -117,7 +120,10 @@ impl Counters {
             }
             return;
         }
-        let rows = self.rows.entry((sample.domain, split.owner(sample))).or_default();
+        let rows = self
+            .rows
+            .entry((sample.domain, split.owner(sample.thread, sample.process)))
+            .or_default();
         let row = match rows.get_mut(self.name.as_str()) {
             Some(row) => row,
             None => {

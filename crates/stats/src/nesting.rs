@@ -3,7 +3,7 @@
 use crate::grouping::GroupId;
 use crate::rows::RowId;
 use foldhash::HashMap;
-use nvtxide_reader::{DomainId, Event, ThreadId};
+use nvtxide_reader::{DomainId, Event, Name, Process, Thread, ThreadId};
 
 /// Names one push/pop range in every reading of a trace.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,16 +14,35 @@ pub struct RangeKey {
     start_ns: u64,
 }
 
-impl RangeKey {
-    pub fn of(range: &Event<'_>) -> Self {
-        let &Event { domain, depth, start_ns, .. } = range;
-        Self { thread: range.thread.id, domain, depth, start_ns }
+/// What counts of a range that begins. A reference to its `Event` would force all of that into memory.
+#[derive(Clone, Copy)]
+pub struct Beginning<'a> {
+    pub name: &'a Name,
+    pub domain: DomainId,
+    pub depth: u32,
+    pub start_ns: u64,
+    pub thread: &'a Thread,
+    pub process: &'a Process,
+}
+
+impl<'a> Beginning<'a> {
+    #[inline(always)]
+    pub fn of(range: &Event<'a>) -> Self {
+        let &Event { name, domain, depth, start_ns, thread, process, .. } = range;
+        Self { name, domain, depth, start_ns, thread, process }
+    }
+
+    pub fn key(&self) -> RangeKey {
+        let &Self { domain, depth, start_ns, .. } = self;
+        RangeKey { thread: self.thread.id, domain, depth, start_ns }
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub group: GroupId,
+    /// The place of its name in the census.
+    pub uses: u32,
     /// What `Stack::covered_ns` held for the group when the range began.
     pub covered_ns: u64,
     pub row: RowId,
@@ -47,10 +66,16 @@ pub struct Stack {
 impl Stack {
     #[inline(always)]
     pub fn covered_ns(&mut self, group: GroupId) -> u64 {
-        if group as usize >= self.covered_ns.len() {
-            self.covered_ns.resize(group as usize + 1, 0);
+        match self.covered_ns.get(group as usize) {
+            Some(&ns) => ns,
+            None => self.add_group(group),
         }
-        self.covered_ns[group as usize]
+    }
+
+    #[cold]
+    fn add_group(&mut self, group: GroupId) -> u64 {
+        self.covered_ns.resize(group as usize + 1, 0);
+        0
     }
 
     /// Notes that `frame` lasted so long. Returns how much of that its group had not yet covered.
@@ -66,6 +91,8 @@ impl Stack {
 /// A stack for each thread and domain that has a range open.
 pub struct Stacks {
     pub current: Stack,
+    /// That of the current stack.
+    pub process: usize,
     place: (ThreadId, DomainId),
     others: HashMap<(ThreadId, DomainId), Stack>,
     spare: Vec<Stack>,
@@ -77,6 +104,7 @@ impl Default for Stacks {
     fn default() -> Self {
         Self {
             current: Stack::default(),
+            process: 0,
             place: NOWHERE,
             others: HashMap::default(),
             spare: Vec::new(),
@@ -85,11 +113,18 @@ impl Default for Stacks {
 }
 
 impl Stacks {
-    /// Makes the event's stack the current one.
+    /// That of the current stack.
     #[inline(always)]
-    pub fn enter(&mut self, event: &Event<'_>) {
-        let place = (event.thread.id, event.domain);
+    pub fn thread(&self) -> ThreadId {
+        self.place.0
+    }
+
+    /// Makes this stack the current one.
+    #[inline(always)]
+    pub fn enter(&mut self, thread: &Thread, domain: DomainId) {
+        let place = (thread.id, domain);
         if place != self.place {
+            self.process = thread.process;
             self.switch_to(place);
         }
     }

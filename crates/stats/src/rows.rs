@@ -4,7 +4,7 @@ use crate::grouping::GroupId;
 use crate::series::Series;
 use crate::{Durations, Split};
 use foldhash::HashMap;
-use nvtxide_reader::{DomainId, Event, Thread, ThreadId};
+use nvtxide_reader::{DomainId, Process, Thread, ThreadId};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -51,25 +51,32 @@ pub(crate) struct Key {
 
 impl Split {
     /// Tells apart the ranks, processes or threads that get rows of their own, and orders them.
-    pub(crate) fn owner(self, event: &Event<'_>) -> u64 {
+    #[inline(always)]
+    pub(crate) fn owner(self, thread: &Thread, process: &Process) -> u64 {
         match self {
             Self::None => 0,
-            Self::Rank => event.process.rank.map_or(0, |rank| u64::from(rank) + 1),
-            Self::Process => event.process.index as u64,
-            Self::Thread => event.thread.id.0,
+            Self::Rank => process.rank.map_or(0, |rank| u64::from(rank) + 1),
+            Self::Process => process.index as u64,
+            Self::Thread => thread.id.0,
         }
     }
 }
 
 impl Row {
-    pub(crate) fn new(key: Key, name: Arc<str>, split: Split, event: &Event<'_>) -> Self {
+    pub(crate) fn new(
+        key: Key,
+        name: Arc<str>,
+        split: Split,
+        thread: &Thread,
+        process: &Process,
+    ) -> Self {
         let has_thread = matches!(split, Split::Process | Split::Thread);
         Self {
             name,
             is_grouped: false,
             domain: key.domain,
-            rank: event.process.rank.filter(|_| split != Split::None),
-            thread: has_thread.then(|| Arc::new(event.thread.clone())),
+            rank: process.rank.filter(|_| split != Split::None),
+            thread: has_thread.then(|| Arc::new(thread.clone())),
             depth: 0,
             durations: Durations::default(),
             total_ns: 0,
@@ -108,18 +115,19 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    /// The row with this key, which `new` makes if there is none.
+    /// The row with this key, if it is the one that its group used last.
     #[inline(always)]
-    pub fn find(&mut self, key: Key, new: impl FnOnce() -> Row) -> RowId {
-        let latest = self.latest.get(key.group as usize).copied().unwrap_or(NO_ROW);
-        match self.rows.get(latest as usize) {
-            Some(row) if row.key == key => latest,
-            _ => self.make_latest(key, new),
-        }
+    pub fn latest(&self, key: Key) -> Option<RowId> {
+        let &latest = self.latest.get(key.group as usize)?;
+        (self.rows.get(latest as usize)?.key == key).then_some(latest)
     }
 
+    /// The row with this key, which `new` makes if there is none.
     #[inline(never)]
-    fn make_latest(&mut self, key: Key, new: impl FnOnce() -> Row) -> RowId {
+    pub fn find(&mut self, key: Key, new: impl FnOnce() -> Row) -> RowId {
+        if let Some(row) = self.latest(key) {
+            return row;
+        }
         let group = key.group as usize;
         if group >= self.latest.len() {
             self.latest.resize(group + 1, NO_ROW);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 /// Dense from 0, for one [`Grouper`].
 pub type GroupId = u32;
+pub const NO_GROUP: GroupId = GroupId::MAX;
 
 /// Further names are worked out anew each time that the trace spells them.
 const MOST_REMEMBERED: usize = 1 << 17;
@@ -21,10 +22,11 @@ struct Group {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
-    group: GroupId,
+pub struct Entry {
+    /// Or `NO_GROUP`, if there are too many.
+    pub group: GroupId,
     /// The name's place in the census, or `NONE`.
-    uses: u32,
+    pub uses: u32,
 }
 
 pub struct Grouper<'a> {
@@ -65,35 +67,43 @@ impl<'a> Grouper<'a> {
         Self { most_groups, ..self }
     }
 
-    /// `None` if there are too many groups.
     #[inline(always)]
-    pub fn group(&mut self, name: &Name) -> Option<GroupId> {
-        self.entry(name).map(|entry| entry.group)
+    pub fn entry(&mut self, name: &Name) -> Entry {
+        match self.entries.get(name.memo().get() as usize) {
+            Some(&entry) => entry,
+            None => self.first_entry(name),
+        }
     }
 
-    /// As `group`, and counts the event in the census.
-    #[inline(always)]
-    pub fn count(&mut self, event: &Event<'_>) -> Option<GroupId> {
-        let entry = self.entry(event.name)?;
-        self.count_use(entry, event.process.index, event.start_ns);
-        Some(entry.group)
+    #[inline(never)]
+    fn first_entry(&mut self, name: &Name) -> Entry {
+        let at = self.find_entry(name.as_str());
+        name.memo().set(at);
+        self.entries.get(at as usize).copied().unwrap_or(Entry { group: NO_GROUP, uses: NONE })
+    }
+
+    /// Counts the event in the census, and returns its group.
+    pub fn count(&mut self, event: &Event<'_>) -> GroupId {
+        let entry = self.entry(event.name);
+        self.count_use(entry.uses, event.process.index, event.start_ns);
+        entry.group
     }
 
     /// As `count`, for a name that no reading gave.
     #[cfg(test)]
-    pub fn count_text(&mut self, name: &str, process: usize, ns: u64) -> Option<GroupId> {
+    pub fn count_text(&mut self, name: &str, process: usize, ns: u64) -> GroupId {
         let at = self.find_entry(name);
-        let entry = *self.entries.get(at as usize)?;
-        self.count_use(entry, process, ns);
-        Some(entry.group)
+        let entry = self.entries[at as usize];
+        self.count_use(entry.uses, process, ns);
+        entry.group
     }
 
     #[inline(always)]
-    fn count_use(&mut self, entry: Entry, process: usize, ns: u64) {
-        if entry.uses != NONE
+    pub fn count_use(&mut self, uses: u32, process: usize, ns: u64) {
+        if uses != NONE
             && let Some(census) = &mut self.census
         {
-            census.uses[entry.uses as usize].add(process, ns);
+            census.uses[uses as usize].add(process, ns);
         }
     }
 
@@ -119,17 +129,6 @@ impl<'a> Grouper<'a> {
         other.groups.into_iter().map(new_id).collect()
     }
 
-    #[inline(always)]
-    fn entry(&mut self, name: &Name) -> Option<Entry> {
-        if let Some(&entry) = self.entries.get(name.memo().get() as usize) {
-            return Some(entry);
-        }
-        let at = self.find_entry(name.as_str());
-        name.memo().set(at);
-        self.entries.get(at as usize).copied()
-    }
-
-    #[inline(never)]
     fn find_entry(&mut self, name: &str) -> u32 {
         let stem = self.rules.grouping.stem(name);
         let at = match self.remembered.get(&*stem) {

@@ -5,7 +5,7 @@ mod grouper;
 mod numbers;
 
 pub(crate) use census::Census;
-pub(crate) use grouper::{GroupId, Grouper};
+pub(crate) use grouper::{Entry, GroupId, Grouper, NO_GROUP};
 
 use foldhash::HashMap;
 use numbers::Places;

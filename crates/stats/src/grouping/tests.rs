@@ -16,7 +16,7 @@ fn rows(grouping: &str, processes: usize, names: impl Iterator<Item = String>) -
 
     let mut grouper = Grouper::new(&groups);
     for name in &names {
-        let id = grouper.count_text(name, 0, 0).unwrap();
+        let id = grouper.count_text(name, 0, 0);
         assert_eq!(**grouper.name(id), groups.of(name));
     }
     Vec::from_iter(BTreeSet::from_iter(names.iter().map(|name| groups.of(name).into_owned())))

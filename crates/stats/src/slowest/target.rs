@@ -24,7 +24,7 @@ impl<'a> Target<'a> {
 
     /// The range's group, and whether it is wanted.
     pub fn classify(&mut self, range: &Event<'_>) -> (GroupId, bool) {
-        let group = self.grouper.group(range.name).unwrap_or_default();
+        let group = self.grouper.entry(range.name).group;
         let verdict = self.verdicts.entry((group, range.domain));
         let is_wanted = verdict
             .or_insert_with(|| is_named(self.name, range.domain_name, self.grouper.name(group)));

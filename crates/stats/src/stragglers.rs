@@ -20,8 +20,9 @@ const LEAST_SHARE_OF_JOB: f64 = 0.02;
 const LEAST_COST_NS: u64 = 2_000_000;
 /// or, unless the rank is late time and again, more than a few lost time slices.
 const LEAST_SPORADIC_COST_NS: u64 = 20_000_000;
-/// Ranks that share cores delay each other a little, in turn. So it takes this many least costs.
-const IN_TURN_COSTS: u64 = 5;
+/// Ranks that share cores delay each other now and then. So it takes this many least costs to name a
+/// rank that is seldom late, or ranks in turn, and three times as many if these are seldom late too.
+const IRREGULAR_COSTS: u64 = 5;
 const TIME_AND_AGAIN: u64 = 3;
 /// For all ranks and ranges together. Beyond it, neighbouring calls are compared as one.
 const MOST_BATCHES: usize = 4 << 20;
@@ -126,15 +127,18 @@ fn judge(ranks: &mut [Series], least_cost_ns: u64) -> Verdict {
     let totals = Vec::from_iter(ranks.iter().map(total));
     let typical_ns = lower_median(&mut totals.clone(), |&total_ns| total_ns);
     let share_of_typical = |share: f64| least_cost_ns.max((typical_ns as f64 * share) as u64);
+    let least_irregular_ns = (IRREGULAR_COSTS * least_cost_ns).max(LEAST_SPORADIC_COST_NS);
+    let calls =
+        ranks.iter().map(|series| series.batches.len() as u64).max().unwrap_or(0) * calls_per_batch;
+    let is_often = |late_calls: u64| 2 * late_calls >= calls;
     let least_steady_ns = share_of_typical(LEAST_EXCESS);
 
     let is_long = |at: usize| totals[at].saturating_sub(typical_ns) > least_steady_ns;
     let is_late = |at, ns, typical_ns| is_long(at) && ns > typical_ns + typical_ns / 10;
     let (mut steady, cost_ns) = delays(ranks, is_late);
-    steady.retain(|&(at, delay)| {
-        let is_often = delay.calls >= TIME_AND_AGAIN
-            && 2 * delay.calls >= ranks[at].batches.len() as u64 * calls_per_batch;
-        delay.ns > least_steady_ns && (is_often || delay.ns > LEAST_SPORADIC_COST_NS)
+    steady.retain(|(_, delay)| {
+        let is_regular = delay.calls >= TIME_AND_AGAIN && is_often(delay.calls);
+        delay.ns > least_steady_ns && (is_regular || delay.ns > least_irregular_ns)
     });
     let steady = Verdict { late: steady, typical_ns, cost_ns, take_turns: false };
 
@@ -142,13 +146,13 @@ fn judge(ranks: &mut [Series], least_cost_ns: u64) -> Verdict {
     let (in_turn, cost_ns) = delays(ranks, is_late);
     // With ranks in turn, even the typical total holds some of the delay.
     let undelayed_ns = typical_ns.saturating_sub(cost_ns / ranks.len() as u64);
-    let least_ns =
-        (IN_TURN_COSTS * least_cost_ns).max((undelayed_ns as f64 * LEAST_EXCESS_IN_TURN) as u64);
     let late_calls: u64 = in_turn.iter().map(|(_, delay)| delay.calls).sum();
+    let least_ns = least_irregular_ns * if is_often(late_calls) { 1 } else { 3 };
+    let least_ns = least_ns.max((undelayed_ns as f64 * LEAST_EXCESS_IN_TURN) as u64);
     let steady_ns = if steady.late.is_empty() { 0 } else { steady.cost_ns };
     let take_turns = in_turn.len() > 1
         && late_calls >= TIME_AND_AGAIN
-        && cost_ns > least_ns.max(LEAST_SPORADIC_COST_NS)
+        && cost_ns > least_ns
         && steady_ns < cost_ns / 4 * 3;
     if take_turns { Verdict { late: in_turn, typical_ns, cost_ns, take_turns } } else { steady }
 }

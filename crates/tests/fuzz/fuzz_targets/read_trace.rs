@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [output, from, to, domain] = zero_padded::<[u8; 4]>(input);
     let time = |choice: u8| (choice >= 128).then(|| 1 << (choice % 64));
     let domains = Vec::from_iter((domain >= 192).then(|| "default".to_owned()));
-    let filter = Filter { from_ns: time(from), to_ns: time(to), domains, ranks: Vec::new() };
+    let filter = Filter { from_ns: time(from), to_ns: time(to), domains, ..Filter::default() };
     let trace = Trace::open(file.path(), &filter).unwrap();
 
     let mut brackets = Brackets::default();

@@ -3,10 +3,12 @@
 #include <nvtx3/nvToolsExt.h>
 #include <assert.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -39,6 +41,24 @@ static void await_file(const char* path) {
     }
 }
 
+static void* name_self(void* name) {
+    pthread_setname_np(pthread_self(), name);
+    nvtxMarkA(name);
+    return NULL;
+}
+
+static void on_named_thread(char* name) {
+    pthread_t thread;
+    assert(pthread_create(&thread, NULL, name_self, name) == 0 && pthread_join(thread, NULL) == 0);
+}
+
+static void push_in_domain(const char* name) {
+    nvtxEventAttributes_t range = {.version = NVTX_VERSION, .size = sizeof range};
+    range.messageType = NVTX_MESSAGE_TYPE_ASCII;
+    range.message.ascii = name;
+    nvtxDomainRangePushEx(nvtxDomainCreateA("train"), &range);
+}
+
 int main(int count, char** steps) {
     for (int index = 1, status; index < count; index++) {
         char* value = steps[index];
@@ -61,6 +81,16 @@ int main(int count, char** steps) {
             raise(atoi(value));
         else if (!strcmp(step, "count-signals"))
             return count_signals();
+        else if (!strcmp(step, "title"))
+            prctl(PR_SET_NAME, value);
+        else if (!strcmp(step, "thread"))
+            on_named_thread(value);
+        else if (!strcmp(step, "become"))
+            assert(setuid(atoi(value)) == 0);
+        else if (!strcmp(step, "push"))
+            push_in_domain(value);
+        else if (!strcmp(step, "pop"))
+            nvtxDomainRangePop(nvtxDomainCreateA("train"));
         else if (!strcmp(step, "initialize"))
             nvtxDomainCreateA("unused");
         else if (!strcmp(step, "fork")) {

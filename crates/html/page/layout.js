@@ -23,8 +23,9 @@ const CHARACTER_WIDTH = 8.5;
 const MOST_LABEL_LINES = 10;
 
 /** @param {ProcessData} process */
-export function processLabel({ command, pid, host }) {
-  return visible(`${command} · pid ${pid} on ${host}`);
+export function processLabel({ command, role, pid, host }) {
+  const name = role === null ? command : `${command} (${role})`;
+  return visible(`${name} · pid ${pid} on ${host}`);
 }
 
 /** @param {TrackData} track */

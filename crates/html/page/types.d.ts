@@ -25,6 +25,7 @@ export interface CounterData {
 export interface ProcessData {
   index: number;
   command: string;
+  role: string | null;
   host: string;
   pid: number;
   rank: number | null;

@@ -46,6 +46,7 @@ pub struct Outline {
 struct ProcessData {
     index: usize,
     command: String,
+    role: Option<String>,
     host: String,
     pid: u32,
     rank: Option<u32>,
@@ -157,6 +158,7 @@ impl Sources<'_> {
         ProcessData {
             index,
             command: text::shortened(&process.command),
+            role: process.role.clone(),
             host: text::shortened(&process.host),
             pid: process.pid,
             rank: process.rank,

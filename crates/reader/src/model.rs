@@ -10,8 +10,13 @@ pub struct Process {
     /// The position in [`Trace::processes`](crate::Trace::processes). Unlike `pid`, it is unique.
     pub index: usize,
     pub pid: u32,
+    /// `None` in format 1.
+    pub parent_pid: Option<u32>,
     pub host: String,
+    /// The latest name that it was seen to have.
     pub command: String,
+    /// Such as `fork of 812`, for a helper that has its parent's rank, as a data loader does.
+    pub role: Option<String>,
     /// From MPI, Slurm or torchrun.
     pub rank: Option<u32>,
     /// When it began to record.

@@ -170,12 +170,27 @@ impl Opened {
                 self.sources.push(Arc::new(source));
             }
         }
+        self.find_roles();
         if self.filter.selects_rank(None) {
             self.empty_files = empty;
         }
         let names = self.domains.items.iter();
         self.selected_domains = names.map(|it| self.filter.selects_domain(it.as_deref())).collect();
         Ok(self)
+    }
+
+    /// A child with a rank of its own is no helper.
+    fn find_roles(&mut self) {
+        let files = self.sources.iter().map(|source| &source.blocks.process);
+        let ranks = files.clone().map(|it| ((it.header.pid_space, it.header.pid), it.rank()));
+        let ranks = HashMap::from_iter(ranks);
+        for (process, file) in self.processes.iter_mut().zip(files) {
+            let Some(parent) = process.parent_pid else { continue };
+            if ranks.get(&(file.header.pid_space, parent)) == Some(&process.rank) {
+                let kind = if file.has_flag(FileHeader::FORKED) { "fork" } else { "child" };
+                process.role = Some(format!("{kind} of {parent}"));
+            }
+        }
     }
 
     fn open(
@@ -198,6 +213,8 @@ impl Opened {
         let mut process = Process {
             index,
             pid: header.pid,
+            parent_pid: Some(header.parent_pid).filter(|&pid| pid != 0),
+            role: None,
             host: unpadded(&header.host),
             command: unpadded(&header.command),
             rank: blocks.process.rank(),

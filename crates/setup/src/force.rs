@@ -45,14 +45,22 @@ pub fn remove_finished(
     };
     let ids = |origin: &Origin| [origin.leader, origin.job, origin.control];
 
-    for (marker, path) in liveness::markers(folder) {
-        if !marker.is_running {
-            remove(&path)?;
-        } else if marker.appends {
+    let pid_space = nvtxide_os::process::pid_space();
+    for marker in liveness::markers(folder) {
+        let appends = marker.origin.has(Origin::APPEND);
+        // Each rank of a large job must not ask the file server about every other.
+        let matters =
+            own.rank == 0 || marker.origin.rank == own.rank || marker.pid_space == pid_space;
+        if !matters && !appends {
+            continue;
+        }
+        if !marker.is_running() {
+            remove(&marker.path)?;
+        } else if appends {
             // Which run it has joined, only the reader can tell.
             return Ok(());
-        } else if marker.family != own.family {
-            keep([marker.family, marker.job, marker.control])?;
+        } else {
+            keep(ids(&marker.origin))?;
         }
     }
     for path in chosen() {
@@ -72,16 +80,22 @@ pub fn remove_finished(
         match with_header(&path, |it| (it.origin, stays(it))) {
             Some((_, true)) => continue,
             Some((origin, _)) if origin.control != own.control => control::remove(folder, &origin),
-            None if FileName::of(&path).is_some()
-                && liveness::was_changed_within(&path, CREATION) =>
-            {
-                continue;
-            }
+            None if !is_old_or_damaged(&path) => continue,
             _ => {}
         }
         remove(&path)?;
     }
     Ok(())
+}
+
+/// Of a file with no header of today's. It may also be one that is being made, or an export.
+fn is_old_or_damaged(path: &Path) -> bool {
+    if FileName::of(path).is_some() {
+        return !liveness::was_changed_within(path, CREATION);
+    }
+    // Format 1 has HOST-PID-RUN-TIME.
+    let run = path.file_stem().and_then(|stem| stem.to_str()?.split('-').nth(2));
+    run.is_some_and(|run| run.len() == 16 && u64::from_str_radix(run, 16).is_ok())
 }
 
 fn remove(path: &Path) -> io::Result<()> {

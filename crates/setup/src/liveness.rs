@@ -23,20 +23,29 @@ pub struct Marker {
     touched: Instant,
 }
 
-/// What the name of a [`Marker`] says.
-pub struct MarkerName {
-    pub family: u64,
-    pub job: u64,
-    pub control: u64,
-    pub appends: bool,
-    pub is_running: bool,
+/// A [`Marker`] in a folder, with what its name says.
+pub struct FoundMarker {
+    pub path: PathBuf,
+    /// As much of the command's as the name holds.
+    pub origin: Origin,
+    pub pid_space: u64,
+}
+
+impl FoundMarker {
+    /// If not, the command was killed.
+    pub fn is_running(&self) -> bool {
+        process::is_alive(self.origin.leader_pid, self.origin.leader_birth, self.pid_space)
+            .unwrap_or_else(|| was_changed_within(&self.path, SILENCE))
+    }
 }
 
 impl Marker {
     pub fn create(folder: &Path, origin: &Origin) -> io::Result<Self> {
-        let Origin { family, job, control, flags, .. } = origin;
+        let Origin { family, job, control, rank, flags, .. } = origin;
         let (Process { pid, birth, .. }, space) = (Process::own(), process::pid_space());
-        let name = format!("{family:x}-{job:x}-{control:x}-{flags:x}-{pid:x}-{birth:x}-{space:x}");
+        let name = format!(
+            "{family:x}-{job:x}-{control:x}-{rank:x}-{flags:x}-{pid:x}-{birth:x}-{space:x}"
+        );
         let path = folder.join(name).with_extension(MARKER_EXTENSION);
         Ok(Self { file: File::create_new(&path)?, path, touched: Instant::now() })
     }
@@ -59,16 +68,24 @@ impl Drop for Marker {
     }
 }
 
-/// The markers of a folder. One that is not running is of a command that was killed.
-pub fn markers(folder: &Path) -> impl Iterator<Item = (MarkerName, PathBuf)> + use<> {
+pub fn markers(folder: &Path) -> impl Iterator<Item = FoundMarker> + use<> {
     folder::files(folder, MARKER_EXTENSION).filter_map(|path| {
         let mut parts = path.file_stem()?.to_str()?.split('-');
         let mut next = || u64::from_str_radix(parts.next()?, 16).ok();
-        let (family, job, control, flags) = (next()?, next()?, next()?, next()?);
-        let is_running = process::is_alive(next()? as u32, next()?, next()?)
-            .unwrap_or_else(|| was_changed_within(&path, SILENCE));
-        let appends = flags as u32 & Origin::APPEND != 0;
-        Some((MarkerName { family, job, control, appends, is_running }, path))
+        let family = next()?;
+        let origin = Origin {
+            leader: family,
+            family,
+            job: next()?,
+            control: next()?,
+            rank: next()? as u32,
+            flags: next()? as u32,
+            leader_pid: next()? as u32,
+            leader_birth: next()?,
+            ..Origin::default()
+        };
+        let pid_space = next()?;
+        Some(FoundMarker { path, origin, pid_space })
     })
 }
 
@@ -92,6 +109,6 @@ pub(crate) fn is_running(path: &Path, header: &FileHeader) -> bool {
 /// Whether anything records into `folder`, or is about to.
 pub fn is_recording(folder: &Path) -> bool {
     let is_written = |path: PathBuf| with_header(&path, |it| is_running(&path, it)) == Some(true);
-    markers(folder).any(|(marker, _)| marker.is_running)
+    markers(folder).any(|marker| marker.is_running())
         || folder::files(folder, EXTENSION).any(is_written)
 }

@@ -63,6 +63,7 @@ fn describe_processes(trace: &Trace, shared: &Shared) -> Vec<u8> {
     for (process, &pid) in trace.processes().iter().zip(&shared.pids) {
         let details = [
             process.rank.map(|rank| format!("rank {rank}")),
+            process.role.clone(),
             spans_hosts.then(|| process.host.clone()),
             (pid != process.pid).then(|| format!("pid {}", process.pid)),
         ];

@@ -85,7 +85,7 @@ fn pass_on(signals: &Blocked, witness: &mut Witness, child: pid_t, patience: Dur
         let number = signal.si_signo;
         let is_terminals =
             matches!(number, SIGINT | SIGQUIT | SIGWINCH) && signal.si_code == libc::SI_KERNEL;
-        let has_arrived = is_terminals || (is_in_group && old_witness.has(number));
+        let has_arrived = is_in_group && (is_terminals || old_witness.has(number));
         if number != SIGCHLD && !has_arrived {
             // SAFETY: as above.
             unsafe { libc::kill(child, number) };

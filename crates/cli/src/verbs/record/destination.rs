@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use nvtxide_format::file::Origin;
 use nvtxide_setup::control::{self, RunControl};
 use nvtxide_setup::folder::{self, FileName};
-use nvtxide_setup::liveness::{self, Marker};
+use nvtxide_setup::liveness::{self, FoundMarker, Marker};
 use nvtxide_setup::settings::Settings;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -58,8 +58,8 @@ impl Destination {
     /// The last command of a run on this host takes their control file with it.
     pub fn leave(self, origin: &Origin) {
         drop(self.marker);
-        let mut others = liveness::markers(&self.folder).map(|(marker, _)| marker);
-        if !others.any(|it| it.is_running && it.control == origin.control) {
+        let mut others = liveness::markers(&self.folder);
+        if !others.any(|it| it.origin.control == origin.control && it.is_running()) {
             control::remove(&self.folder, origin);
         }
     }
@@ -78,13 +78,10 @@ impl Destination {
 /// Empty, or in use by this job. So all its ranks come to the same folder, however late.
 fn is_free(folder: &Path, origin: &Origin) -> bool {
     let files = folder::process_files(folder).unwrap_or_default();
-    let mut jobs =
-        Vec::from_iter(files.iter().map(|path| FileName::of(path).map_or(0, |it| it.job)));
-    for (marker, _) in liveness::markers(folder) {
-        let is_own = marker.family == origin.family;
-        if marker.is_running && (origin.job != 0 || !is_own) {
-            jobs.push(marker.job);
-        }
-    }
-    jobs.is_empty() || (origin.job != 0 && jobs.contains(&origin.job))
+    let markers = Vec::from_iter(liveness::markers(folder));
+    let of_files = files.iter().filter_map(|path| FileName::of(path)).map(|name| name.job);
+    let mut jobs = of_files.chain(markers.iter().map(|marker| marker.origin.job));
+    let is_anothers = |it: &FoundMarker| it.origin.family != origin.family && it.is_running();
+    (origin.job != 0 && jobs.any(|job| job == origin.job))
+        || (files.is_empty() && !markers.iter().any(is_anothers))
 }

@@ -32,6 +32,16 @@ fn neither_a_live_run_nor_a_newer_one_goes() {
 }
 
 #[test]
+fn a_rank_keeps_its_predecessor_while_that_launch_goes_on() {
+    let runs = runs_of(
+        r#"export PMI_SIZE=2
+        sh -c 'PMI_RANK=0 nvtxide record -o t -- app old; PMI_RANK=1 nvtxide record -o t -- app old touch:1 await:2; true' &
+        app await:1; for rank in 0 1; do PMI_RANK=$rank nvtxide record -o t --force -- app new; done; touch 2; wait"#,
+    );
+    assert_eq!(runs, ["old@0 old@1", "new@0 new@1"]);
+}
+
+#[test]
 fn a_job_stays_whole_while_one_rank_runs() {
     let runs = runs_of(
         "pals 0 nvtxide record -o t -- app job

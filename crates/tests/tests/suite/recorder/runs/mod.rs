@@ -7,6 +7,7 @@ mod folders;
 mod force;
 mod launchers;
 mod supervision;
+mod workers;
 
 use super::*;
 use nvtxide_reader::RunChoice;

@@ -109,6 +109,12 @@ int main(int argc, char** argv) try {
         count_long_names();
         return 0;
     }
+    if (verb == "runs") {
+        std::cout << nvtxide::trace{argv[2]}.run_count();
+        for (int run : {nvtxide::trace::latest_run, 1, nvtxide::trace::all_runs})
+            std::cout << ' ' << nvtxide::trace{argv[2], {}, run}.stats().unclosed;
+        return 0;
+    }
     nvtxide::filter selection;
     selection.domains.assign(argv + 3, argv + argc);
     (verb == "events" ? print_events : print_stats)(nvtxide::trace{argv[2], selection});

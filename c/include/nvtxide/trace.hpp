@@ -163,8 +163,13 @@ struct statistics {
 /// A trace as it was when opened. Copies are cheap, and may be read on different threads.
 class trace {
   public:
-    /// Opens a trace folder, finished or still being written.
+    static constexpr int latest_run = 0;
+    static constexpr int all_runs = -1;
+
+    /// Opens the latest run of a trace folder, finished or still being written.
     explicit trace(std::string const& folder, filter const& selection = {});
+    /// Opens the run with this number, counted from 1, or `all_runs`.
+    trace(std::string const& folder, filter const& selection, int run);
 
     /// What this process has recorded so far. Throws if it is not being recorded.
     static trace own_recording(filter const& selection = {});
@@ -173,6 +178,8 @@ class trace {
     trace& operator=(trace const& other);
     ~trace();
 
+    /// How many runs the folder holds.
+    int run_count() const;
     event_stream events() const;
     /// Reads the trace on all cores.
     statistics stats() const;

@@ -1,5 +1,6 @@
-//! Why a program that `record` ran has left no trace.
+//! Why a program that `record` ran has left no trace, or an empty one.
 
+use nvtxide_setup::settings::Settings;
 use std::io::{self, Write};
 use std::process::{Command, ExitStatus};
 
@@ -23,4 +24,28 @@ pub fn explain(program: &Command, status: ExitStatus, is_folder_there: bool) {
         None => format!("{NO_CALL} {name} was killed before making one, by {status}."),
     };
     let _ = io::stderr().write_all(format!("nvtxide: {text}\n").as_bytes());
+}
+
+/// Why processes that have called NVTX have no events.
+pub fn why_no_events(settings: &Settings, status: ExitStatus) -> String {
+    let mut causes = Vec::new();
+    if status.code().is_none() {
+        causes.push(format!("the program was killed first, by {status}"));
+    }
+    if let Some(name) = &settings.capture_range {
+        causes.push(match settings.capture_skip {
+            0 => format!("the capture range {name:?} never came"),
+            skip => format!("the capture range {name:?} came no more than {skip} times"),
+        });
+    }
+    if settings.paused {
+        causes.push("recording began paused, and no event came after a resume".into());
+    }
+    if settings.filters_domains() {
+        causes.push("the domain filter left out every domain in use".into());
+    }
+    if causes.is_empty() {
+        return "the program made no range or mark while it was being recorded".into();
+    }
+    causes.join(", or ")
 }

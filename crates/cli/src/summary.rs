@@ -13,20 +13,17 @@ use std::path::Path;
 const TOP_RANGES: usize = 10;
 const LINES_OF_A_NOTE: usize = 5;
 
-const NO_EVENTS: &str = "\
-nvtxide: the recorder attached, but kept no events. Usual causes:
-  - Recording was paused throughout, or the capture range never came.
-  - The domain filter left out every domain in use.
-  - The program's annotations need switching on, or it ended before reaching them.
-";
-
 /// Prints the summary of `trace`, which is in `folder`, on stderr.
-pub fn print(folder: &Path, trace: &Trace) -> anyhow::Result<()> {
+pub fn print(folder: &Path, trace: &Trace, why_empty: &str) -> anyhow::Result<()> {
     let query = Query { top: Some(TOP_RANGES), is_bounded: true, ..Query::default() };
     let stats = progress::stats(trace, &query);
     notes::warn_of_losses(&stats.findings);
     // One write, so that the summaries of ranks do not interleave.
     let mut out = Vec::new();
+    let Totals { ranges, marks, counter_samples, .. } = stats.totals;
+    if ranges + marks + counter_samples == 0 && stats.findings.losses.is_empty() {
+        writeln!(out, "nvtxide: the recorder attached, but kept no events: {why_empty}")?;
+    }
     describe(&mut out, folder, trace, &stats)?;
     Ok(io::stderr().write_all(&out)?)
 }
@@ -45,8 +42,6 @@ fn describe(out: &mut Vec<u8>, folder: &Path, trace: &Trace, stats: &Stats) -> i
     };
     if !events.is_empty() {
         writeln!(out, "nvtxide: recorded {events} from {source} in {folder}")?;
-    } else if stats.findings.losses.is_empty() {
-        out.extend(NO_EVENTS.bytes());
     }
 
     if stats.has_too_many_names {

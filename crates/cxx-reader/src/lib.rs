@@ -3,7 +3,7 @@
 mod events;
 
 use events::Cursor;
-use nvtxide_reader::Filter;
+use nvtxide_reader::{Filter, RunChoice};
 use nvtxide_stats::{Grouping, Query, Stats};
 use std::ffi::OsStr;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -11,6 +11,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 #[cxx::bridge(namespace = "nvtxide_bridge")]
 mod ffi {
     struct Selection<'a> {
+        run: i32,
         from_ns: u64,
         to_ns: u64,
         domains: Vec<String>,
@@ -63,6 +64,7 @@ mod ffi {
         fn own_recording() -> Result<Vec<u8>>;
         fn open(path: &[u8], selection: Selection<'_>) -> Result<Box<Trace>>;
         fn share(self: &Trace) -> Box<Trace>;
+        fn run_count(self: &Trace) -> i32;
         fn stats(self: &Trace) -> Statistics;
         fn cursor(self: &Trace) -> Box<Cursor>;
 
@@ -96,16 +98,24 @@ fn own_recording() -> Result<Vec<u8>, &'static str> {
 
 fn open(path: &[u8], selection: ffi::Selection<'_>) -> Result<Box<Trace>, nvtxide_reader::Error> {
     let filter = Filter {
+        run: match selection.run {
+            ..0 => RunChoice::All,
+            0 => RunChoice::Latest,
+            number => RunChoice::Number(number as usize),
+        },
         from_ns: Some(selection.from_ns).filter(|&ns| ns > 0),
         to_ns: Some(selection.to_ns).filter(|&ns| ns < u64::MAX),
         domains: selection.domains,
         ranks: selection.ranks.into(),
-        ..Filter::default()
     };
     Ok(Box::new(Trace(nvtxide_reader::Trace::open(OsStr::from_bytes(path), &filter)?)))
 }
 
 impl Trace {
+    fn run_count(&self) -> i32 {
+        self.0.run_count() as i32
+    }
+
     fn share(&self) -> Box<Self> {
         Box::new(Self(self.0.clone()))
     }

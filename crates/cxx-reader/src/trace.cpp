@@ -92,8 +92,12 @@ struct trace::opened {
     rust::Box<bridge::Trace> reader;
 };
 
-trace::trace(std::string const& folder, filter const& selection) {
-    bridge::Selection chosen{bound(selection.from, 0),
+trace::trace(std::string const& folder, filter const& selection)
+    : trace{folder, selection, latest_run} {}
+
+trace::trace(std::string const& folder, filter const& selection, int run) {
+    bridge::Selection chosen{run,
+                             bound(selection.from, 0),
                              bound(selection.to, UINT64_MAX),
                              {},
                              {selection.ranks.data(), selection.ranks.size()}};
@@ -117,6 +121,8 @@ trace trace::own_recording(filter const& selection) {
     rust::Vec<std::uint8_t> const file = rethrowing(bridge::own_recording);
     return trace{std::string(file.begin(), file.end()), selection};
 }
+
+int trace::run_count() const { return opened_->reader->run_count(); }
 
 event_stream trace::events() const {
     return event_stream{

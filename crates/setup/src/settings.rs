@@ -194,6 +194,10 @@ impl Settings {
         settings
     }
 
+    pub fn filters_domains(&self) -> bool {
+        !self.include.is_empty() || !self.exclude.is_empty()
+    }
+
     /// `None` is the default domain.
     pub fn records_domain(&self, name: Option<&[u8]>) -> bool {
         let name = name.unwrap_or(b"default");

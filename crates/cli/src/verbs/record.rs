@@ -12,7 +12,8 @@ use nvtxide_format::file::Origin;
 use nvtxide_os::child::{self, Ended};
 use nvtxide_reader::{Filter, RunChoice, Trace};
 use nvtxide_setup::folder::{self, FileName};
-use nvtxide_setup::{local, run, settings};
+use nvtxide_setup::settings::{self, Settings};
+use nvtxide_setup::{local, run};
 use replacement::Replacement;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
@@ -71,7 +72,7 @@ pub fn run(Args { output, given, command }: Args) -> anyhow::Result<ExitCode> {
     if let Ok(ended) = &ended {
         local::finish(&folder);
         replacement.iter().for_each(Replacement::finish);
-        if let Err(error) = report(&destination, &origin, &program, ended) {
+        if let Err(error) = report(&destination, &origin, &settings, &program, ended) {
             notes::warn(format_args!("{error:#}"));
         }
     }
@@ -87,6 +88,7 @@ pub fn run(Args { output, given, command }: Args) -> anyhow::Result<ExitCode> {
 fn report(
     destination: &Destination,
     origin: &Origin,
+    settings: &Settings,
     program: &Command,
     ended: &Ended,
 ) -> anyhow::Result<()> {
@@ -96,7 +98,8 @@ fn report(
     let (own, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_own);
     if !own.is_empty() {
         let filter = Filter { run: RunChoice::All, ..Filter::default() };
-        summary::print(folder, &Trace::open_files(&own, &filter)?)?;
+        let why_empty = no_trace::why_no_events(settings, ended.status);
+        summary::print(folder, &Trace::open_files(&own, &filter)?, &why_empty)?;
     } else if !ended.has_survivors {
         no_trace::explain(program, ended.status, destination.marker.is_there());
     }

@@ -43,6 +43,15 @@ no range "send" closed in the default domain, but one did in the domain "io"
 }
 
 #[test]
+fn one_run_or_all_are_read() {
+    let out = scratch();
+    // Each run leaves one range open.
+    record(out.path());
+    record(out.path());
+    assert_eq!(command(&*READER).arg("runs").arg(out.path()).quietly(), "2 1 1 2");
+}
+
+#[test]
 fn a_stored_trace_reads_as_it_exports() {
     let out = scratch();
     let (trace, export) = (out.path().join("trace"), out.path().join("rows.jsonl"));

@@ -61,6 +61,21 @@ fn the_true_cause_of_no_trace_is_named() {
 }
 
 #[test]
+fn the_true_cause_of_an_empty_trace_is_named() {
+    let shell = Shell::new();
+    for (rest, cause) in [
+        ("-- app initialize raise:9", "killed first, by signal: 9"),
+        ("--capture-range step -- app a", "\"step\" never came"),
+        ("--paused -- app a", "began paused"),
+        ("--exclude-domains default -- app a", "domain filter"),
+        ("-- app initialize", "no range or mark"),
+    ] {
+        let summary = shell.command(&format!("nvtxide record {rest}")).finish().stderr;
+        assert!(summary.contains(cause) && summary.lines().count() == 1, "{summary}");
+    }
+}
+
+#[test]
 fn a_program_that_names_another_tool_reaches_both() {
     let named = format!("NVTX_INJECTION64_PATH={}", nvtxide_tests::log_tool().display());
     for nvtx in [Nvtx::Nvidia, Nvtx::Shared] {

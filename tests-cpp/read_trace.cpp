@@ -112,7 +112,7 @@ int main(int argc, char** argv) try {
     if (verb == "runs") {
         std::cout << nvtxide::trace{argv[2]}.run_count();
         for (int run : {nvtxide::trace::latest_run, 1, nvtxide::trace::all_runs})
-            std::cout << ' ' << nvtxide::trace{argv[2], {}, run}.stats().unclosed;
+            std::cout << ' ' << nvtxide::trace{argv[2], {}, run}.stats().at("running").count;
         return 0;
     }
     nvtxide::filter selection;

@@ -45,7 +45,7 @@ no range "send" closed in the default domain, but one did in the domain "io"
 #[test]
 fn one_run_or_all_are_read() {
     let out = scratch();
-    // Each run leaves one range open.
+    // It counts a range that each run has once.
     record(out.path());
     record(out.path());
     assert_eq!(command(&*READER).arg("runs").arg(out.path()).quietly(), "2 1 1 2");

@@ -6,7 +6,7 @@
 #![forbid(unsafe_code)]
 
 use crate::bytes::{Output, take};
-use crate::record::take_domain;
+use crate::record::{HEAD, head, tag, take_domain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label<'a> {
@@ -37,12 +37,15 @@ pub mod flag {
     pub const UNKNOWN: u16 = 3;
     pub const COLOR: u16 = 4;
     pub const LAYOUT: u16 = 8;
+    /// The bits from here up mean nothing to a reader. The recorder tells layouts apart by them.
+    pub const WRITERS_SHIFT: u32 = 4;
 }
 
 /// The bytes of the body before the id or the text.
 pub const FIXED_BYTES: usize = 12;
 
 impl<'a> Name<'a> {
+    #[inline(always)]
     pub fn text(&self) -> &'a [u8] {
         match *self {
             Self::Text(text) | Self::Registered { text, .. } => text,
@@ -53,6 +56,7 @@ impl<'a> Name<'a> {
 
 impl<'a> Label<'a> {
     /// A label with a name alone.
+    #[inline(always)]
     pub fn new(domain: u16, name: Name<'a>) -> Self {
         Self { domain, category: 0, color: None, name, layout: &[] }
     }
@@ -86,9 +90,27 @@ impl<'a> Label<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn encode<'o, O: Output>(&self, out: &'o mut O) -> &'o mut O {
-        let (domain_and_flags, category_and_color) = self.fixed_fields();
-        out.put(domain_and_flags).put(category_and_color);
+    pub fn record_size(&self) -> usize {
+        let id = if matches!(self.name, Name::Registered { .. }) { 4 } else { 0 };
+        let layout = if self.layout.is_empty() { 0 } else { self.layout.len() + 2 };
+        HEAD + FIXED_BYTES + id + self.name.text().len() + layout
+    }
+
+    /// As a whole record.
+    #[inline(always)]
+    pub fn encode(&self, out: &mut impl Output) {
+        self.encode_with(self.fixed_fields(), out);
+    }
+
+    /// The same, for a writer that has the fixed fields at hand.
+    #[inline(always)]
+    pub fn encode_with(
+        &self,
+        (domain_and_flags, category_and_color): (u32, u64),
+        out: &mut impl Output,
+    ) {
+        let head = head(tag::LABEL, (self.record_size() - HEAD) as u32);
+        out.put([u64::from(domain_and_flags) << 32 | u64::from(head), category_and_color]);
         if let Name::Registered { id, .. } = self.name {
             out.put(id);
         }
@@ -96,7 +118,6 @@ impl<'a> Label<'a> {
         if !self.layout.is_empty() {
             out.put_bytes(self.layout).put(self.layout.len() as u16);
         }
-        out
     }
 
     pub(crate) fn decode(mut body: &'a [u8]) -> Option<Self> {

@@ -16,4 +16,9 @@ pub mod token;
 pub mod v1;
 
 pub use bytes::{ByteCount, Output, Put, take, take_counted};
-pub use xxhash_rust::xxh3::xxh3_64_with_seed as hash;
+
+/// XXH3, of 64 bits.
+#[inline(never)]
+pub fn hash(bytes: &[u8], seed: u64) -> u64 {
+    twox_hash::XxHash3_64::oneshot_with_seed(seed, bytes)
+}

@@ -218,6 +218,28 @@ pub const fn head(tag: u8, rest: u32) -> u32 {
     rest << 8 | tag as u32
 }
 
+impl Payload<'_> {
+    #[inline(always)]
+    pub fn record_size(&self) -> usize {
+        let mut count = ByteCount::default();
+        self.encode(&mut count);
+        count.0
+    }
+
+    /// As a whole record.
+    #[inline(always)]
+    pub fn encode(&self, out: &mut impl Output) {
+        match *self {
+            Self::Number(Number { kind, bits }) => {
+                out.put(tag::NUMBER + kind as u8);
+                if kind.has_64_bits() { out.put(bits) } else { out.put(bits as u32) }
+            }
+            Self::Tokens(bytes) => out.put(head(tag::TOKENS, bytes.len() as u32)).put_bytes(bytes),
+            Self::Struct(bytes) => out.put(head(tag::STRUCT, bytes.len() as u32)).put_bytes(bytes),
+        };
+    }
+}
+
 impl<'a> Record<'a> {
     /// The bytes that it takes.
     #[inline(always)]
@@ -240,10 +262,8 @@ impl<'a> Record<'a> {
             Self::EndById { offset, domain, id } => {
                 out.put(head(tag::END_BY_ID, offset)).put(domain).put(id)
             }
-            Self::Payload(Payload::Number(Number { kind, bits })) => {
-                out.put(tag::NUMBER + kind as u8);
-                if kind.has_64_bits() { out.put(bits) } else { out.put(bits as u32) }
-            }
+            Self::Payload(payload) => return payload.encode(out),
+            Self::Label(label) => return label.encode(out),
             _ => {
                 let mut length = ByteCount::default();
                 let tag = self.encode_body(&mut length);
@@ -258,9 +278,6 @@ impl<'a> Record<'a> {
     fn encode_body(&self, out: &mut impl Output) -> u8 {
         let (tag, _) = match *self {
             Self::Time(ns) => (tag::TIME, out.put(ns)),
-            Self::Label(label) => (tag::LABEL, label.encode(out)),
-            Self::Payload(Payload::Tokens(bytes)) => (tag::TOKENS, out.put_bytes(bytes)),
-            Self::Payload(Payload::Struct(bytes)) => (tag::STRUCT, out.put_bytes(bytes)),
             Self::Amend { label } => (tag::AMEND, out.put(label)),
             Self::Thread(Thread { serial, owner, tid, name }) => {
                 (tag::THREAD, out.put([serial, owner, tid]).put_bytes(name))

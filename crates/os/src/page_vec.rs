@@ -5,21 +5,24 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::sync::atomic::{Ordering::SeqCst, compiler_fence};
 
-/// A vector that is never freed, and gives `None` for want of memory. A child that is forked while
+/// A vector that is never freed, drops no item, and gives `None` for want of memory. A child that is forked while
 /// another thread makes it grow finds the items that were there.
-pub struct PageVec<T: Copy> {
-    start: Option<NonNull<T>>,
+pub struct PageVec<T> {
+    start: NonNull<T>,
     length: usize,
     capacity: usize,
 }
 
-impl<T: Copy> PageVec<T> {
+impl<T> PageVec<T> {
     pub const fn new() -> Self {
-        Self { start: None, length: 0, capacity: 0 }
+        Self { start: NonNull::dangling(), length: 0, capacity: 0 }
     }
 
     #[inline(always)]
-    pub fn extend(&mut self, items: &[T]) -> Option<()> {
+    pub fn extend(&mut self, items: &[T]) -> Option<()>
+    where
+        T: Copy,
+    {
         let end = self.reserve(items.len())?;
         // SAFETY: there is room, and `items` cannot borrow from `self`.
         unsafe { end.copy_from_nonoverlapping(items.as_ptr(), items.len()) };
@@ -53,7 +56,10 @@ impl<T: Copy> PageVec<T> {
         self.length = self.length.min(length);
     }
 
-    pub fn retain(&mut self, is_kept: impl Fn(&T) -> bool) {
+    pub fn retain(&mut self, is_kept: impl Fn(&T) -> bool)
+    where
+        T: Copy,
+    {
         let mut kept = 0;
         for index in 0..self.length {
             if is_kept(&self[index]) {
@@ -66,7 +72,10 @@ impl<T: Copy> PageVec<T> {
 
     /// Puts the last item in the place of the one at `index`.
     #[inline(always)]
-    pub fn swap_remove(&mut self, index: usize) -> T {
+    pub fn swap_remove(&mut self, index: usize) -> T
+    where
+        T: Copy,
+    {
         let last = self[self.length - 1];
         let removed = std::mem::replace(&mut self[index], last);
         self.length -= 1;
@@ -79,7 +88,7 @@ impl<T: Copy> PageVec<T> {
             self.grow(more)?;
         }
         // SAFETY: `length` is within the mapping, or 0.
-        Some(unsafe { self.start().add(self.length) })
+        Some(unsafe { self.start.as_ptr().add(self.length) })
     }
 
     #[cold]
@@ -89,21 +98,16 @@ impl<T: Copy> PageVec<T> {
             self.length.checked_add(more)?.max(2 * self.capacity).max(4096 / size_of::<T>());
         let start = map_private(capacity.checked_mul(size_of::<T>())?)?.cast::<T>();
         // SAFETY: the new mapping is the larger one.
-        unsafe { start.as_ptr().copy_from_nonoverlapping(self.start(), self.length) };
+        unsafe { start.as_ptr().copy_from_nonoverlapping(self.start.as_ptr(), self.length) };
         compiler_fence(SeqCst);
-        let old = self.start.replace(start);
+        let old = std::mem::replace(&mut self.start, start);
         compiler_fence(SeqCst);
         let old_bytes = std::mem::replace(&mut self.capacity, capacity) * size_of::<T>();
-        if let Some(old) = old {
+        if old_bytes > 0 {
             // SAFETY: the mapping is ours, and `&mut self` rules out references into it.
             unsafe { unmap(old.cast(), old_bytes) };
         }
         Some(())
-    }
-
-    #[inline(always)]
-    fn start(&self) -> *mut T {
-        self.start.unwrap_or(NonNull::dangling()).as_ptr()
     }
 }
 
@@ -121,23 +125,23 @@ impl PageVec<u8> {
     }
 }
 
-impl<T: Copy> Deref for PageVec<T> {
+impl<T> Deref for PageVec<T> {
     type Target = [T];
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
         // SAFETY: the first `length` items have been written.
-        unsafe { std::slice::from_raw_parts(self.start(), self.length) }
+        unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.length) }
     }
 }
 
-impl<T: Copy> DerefMut for PageVec<T> {
+impl<T> DerefMut for PageVec<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as above.
-        unsafe { std::slice::from_raw_parts_mut(self.start(), self.length) }
+        unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.length) }
     }
 }
 
 // SAFETY: it owns its items.
-unsafe impl<T: Copy + Send> Send for PageVec<T> {}
+unsafe impl<T: Send> Send for PageVec<T> {}

@@ -1,8 +1,8 @@
 //! Running a step once, without ever hanging the host.
 #![forbid(unsafe_code)]
 
+use crate::os::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::SeqCst};
 use crate::os::{self, race_checker};
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 /// How long a thread waits for another's step. The step may in turn be waiting for that thread:

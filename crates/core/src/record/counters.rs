@@ -1,7 +1,7 @@
 //! The counters that a program has registered, and their samples.
 #![forbid(unsafe_code)]
 
-use super::details::{Call, Details, Message, Scratch};
+use super::details::{Call, Details, Message, Scratch, Simple, Style};
 use super::file::Unkept;
 use super::names::Domain;
 use super::{payload, process};
@@ -75,11 +75,16 @@ impl<F: Fn() -> Option<Number> + Copy> Call for NumberSample<F> {
     }
 
     #[inline(always)]
-    fn simple_details<'a>(self) -> Option<Details<'a>>
+    fn simple<'a>(self) -> Option<Simple<'a>>
     where
         Self: 'a,
     {
-        Some(Details { payload: self.1().map(Payload::Number), ..self.0.details() })
+        Some(Simple::Registered(self.0.name, Style::NONE))
+    }
+
+    #[inline(always)]
+    fn number(self) -> Option<Number> {
+        self.1()
     }
 }
 

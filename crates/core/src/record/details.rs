@@ -3,8 +3,9 @@
 
 use super::names::{Domain, STRINGS};
 use crate::os::PageVec;
-use nvtxide_format::label::{Label, Name};
+use nvtxide_format::label::{Label, Name, flag};
 use nvtxide_format::record::{MAX_BLOB, Payload};
+use nvtxide_format::token::Number;
 
 /// Leaves room in a record for what goes with the text.
 pub const MAX_TEXT: usize = MAX_BLOB - 64;
@@ -36,19 +37,31 @@ impl<'a> Message<'a> {
     }
 }
 
+/// The encoded [layout](nvtxide_format::layout) of a flat struct.
+#[derive(PartialEq)]
+pub struct Layout {
+    /// No other layout has it. It is below [`Self::MAX_COUNT`].
+    pub number: u16,
+    pub fields: Vec<u8>,
+}
+
+impl Layout {
+    pub const MAX_COUNT: u16 = u16::MAX >> flag::WRITERS_SHIFT;
+}
+
 #[derive(Clone, Copy)]
 pub struct Details<'a> {
     pub message: Message<'a>,
     pub category: u32,
     pub color: Option<u32>,
     pub payload: Option<Payload<'a>>,
-    /// The encoded [layout](nvtxide_format::layout) of a [`Payload::Struct`], or empty.
-    pub layout: &'static [u8],
+    /// Of a [`Payload::Struct`].
+    pub layout: Option<&'static Layout>,
 }
 
 impl<'a> Details<'a> {
     pub const NONE: Self =
-        Self { message: Message::None, category: 0, color: None, payload: None, layout: &[] };
+        Self { message: Message::None, category: 0, color: None, payload: None, layout: None };
 
     /// Whether it says anything that only a label can hold.
     #[inline(always)]
@@ -56,7 +69,12 @@ impl<'a> Details<'a> {
         self.message != Message::None
             || self.category != 0
             || self.color.is_some()
-            || !self.layout.is_empty()
+            || self.layout.is_some()
+    }
+
+    #[inline(always)]
+    pub fn layout_bytes(&self) -> &'static [u8] {
+        self.layout.map_or(&[], |layout| &layout.fields)
     }
 
     /// The label, short of a registered string's text: that takes a search.
@@ -67,9 +85,27 @@ impl<'a> Details<'a> {
             Message::Text(text) => Name::Text(text),
             Message::Registered(id) => Name::Registered { id, text: &[] },
         };
-        let layout = self.layout;
+        let layout = self.layout_bytes();
         Label { domain: domain.0, category: self.category, color: self.color, name, layout }
     }
+}
+
+/// What most calls say: a name, and no payload.
+#[derive(Clone, Copy)]
+pub enum Simple<'a> {
+    Text(&'a [u8]),
+    StyledText(&'a [u8], Style),
+    Registered(u32, Style),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Style {
+    pub category: u32,
+    pub color: Option<u32>,
+}
+
+impl Style {
+    pub const NONE: Self = Self { category: 0, color: None };
 }
 
 /// A thread's working space, for what does not lie in the program's memory as it is to be recorded.
@@ -80,16 +116,25 @@ pub struct Scratch {
 
 /// The arguments of a call. Nothing is read of them for an event that is not kept.
 pub trait Call: Copy {
+    /// Whether it says nothing, as `()` does.
+    const IS_EMPTY: bool = false;
+
     fn details<'a>(self, domain: Domain, scratch: &'a mut Scratch) -> Details<'a>
     where
         Self: 'a;
 
-    /// The same, if that takes no scratch.
+    /// The same, if they are as simple as those of most calls.
     #[inline(always)]
-    fn simple_details<'a>(self) -> Option<Details<'a>>
+    fn simple<'a>(self) -> Option<Simple<'a>>
     where
         Self: 'a,
     {
+        None
+    }
+
+    /// The payload that goes with [`Self::simple`].
+    #[inline(always)]
+    fn number(self) -> Option<Number> {
         None
     }
 
@@ -102,20 +147,14 @@ pub trait Call: Copy {
 
 /// A call that says nothing.
 impl Call for () {
+    const IS_EMPTY: bool = true;
+
     #[inline(always)]
     fn details<'a>(self, _: Domain, _: &'a mut Scratch) -> Details<'a>
     where
         Self: 'a,
     {
         Details::NONE
-    }
-
-    #[inline(always)]
-    fn simple_details<'a>(self) -> Option<Details<'a>>
-    where
-        Self: 'a,
-    {
-        Some(Details::NONE)
     }
 }
 

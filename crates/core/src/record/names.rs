@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 use super::interner::Interner;
+use crate::abi::nvtxDomainHandle_t;
 use nvtxide_format::record::MAX_DOMAINS;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -14,14 +15,45 @@ static EXCLUDED: [AtomicBool; MAX_DOMAINS] = [const { AtomicBool::new(false) }; 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Domain(pub u16);
 
-/// [`Domain::DEFAULT`] as a type, so that the calls that take no handle get code of their own.
+/// How a call gives its domain.
+pub trait InDomain: Copy {
+    /// Not checked.
+    fn handle(self) -> usize;
+
+    /// An unknown handle means the default domain.
+    #[inline(always)]
+    fn domain(self) -> Domain {
+        Domain(if self.handle() <= DOMAINS.count() as usize { self.handle() as u16 } else { 0 })
+    }
+}
+
+impl InDomain for nvtxDomainHandle_t {
+    #[inline(always)]
+    fn handle(self) -> usize {
+        self.addr()
+    }
+}
+
+impl InDomain for Domain {
+    #[inline(always)]
+    fn handle(self) -> usize {
+        self.0.into()
+    }
+
+    #[inline(always)]
+    fn domain(self) -> Domain {
+        self
+    }
+}
+
+/// For the calls that take no handle, which thus get code of their own.
 #[derive(Clone, Copy)]
 pub struct DefaultDomain;
 
-impl From<DefaultDomain> for Domain {
+impl InDomain for DefaultDomain {
     #[inline(always)]
-    fn from(_: DefaultDomain) -> Self {
-        Self::DEFAULT
+    fn handle(self) -> usize {
+        0
     }
 }
 
@@ -33,13 +65,12 @@ impl Domain {
     /// Shared by all domains past the limit.
     pub const OVERFLOW: Self = Self(MAX_DOMAINS as u16 - 1);
 
-    /// An unknown handle means the default domain.
     #[inline(always)]
-    pub fn of<T>(handle: *mut T) -> Self {
-        Self(if handle.addr() <= DOMAINS.count() as usize { handle.addr() as u16 } else { 0 })
+    pub fn of(handle: nvtxDomainHandle_t) -> Self {
+        handle.domain()
     }
 
-    pub fn handle<T>(self) -> *mut T {
+    pub fn to_handle(self) -> nvtxDomainHandle_t {
         std::ptr::without_provenance_mut(self.0.into())
     }
 

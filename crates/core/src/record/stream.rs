@@ -128,14 +128,14 @@ impl Stream {
         self.used = used;
     }
 
-    /// Appends a record, if there is room.
-    #[inline(always)]
-    pub fn append(&mut self, record: &Record<'_>) {
+    /// Appends a record. Returns false if there is no room.
+    #[inline(never)]
+    pub fn append(&mut self, record: &Record<'_>) -> bool {
         let size = record.size();
-        if let Some(space) = self.space(size) {
-            record.encode(&mut Put::new(space));
-            self.commit(size);
-        }
+        let Some(space) = self.space(size) else { return false };
+        record.encode(&mut Put::new(space));
+        self.commit(size);
+        true
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! A map from a domain and an id to something registered, which is read without a lock.
 
 use crate::os::allocator::Heap;
+use crate::os::atomic::{AtomicPtr, Ordering};
 use std::alloc::{GlobalAlloc, Layout};
-use std::sync::atomic::{AtomicPtr, Ordering};
 
 const BUCKETS: usize = 1024;
 

@@ -2,7 +2,9 @@
 
 use crate::abi::{nvtxMessageType_t::*, *};
 use crate::os::PageVec;
-use crate::record::details::{Call, Details, MAX_TEXT, Message, Scratch, append_utf8};
+use crate::record::details::{
+    Call, Details, MAX_TEXT, Message, Scratch, Simple, Style, append_utf8,
+};
 use crate::record::file::Unkept;
 use crate::record::names::Domain;
 use crate::record::payload;
@@ -98,6 +100,17 @@ impl<'a, L: Letter> Text<'a, L> {
     }
 }
 
+impl<'a> Text<'a, c_char> {
+    #[inline(always)]
+    fn bytes(self) -> Option<&'a [u8]> {
+        if self.0.is_null() {
+            return None;
+        }
+        // SAFETY: `new` was promised that.
+        Some(unsafe { CStr::from_ptr(self.0) }.to_bytes())
+    }
+}
+
 impl<L: Letter> Call for Text<'_, L> {
     #[inline(always)]
     fn details<'a>(self, _: Domain, scratch: &'a mut Scratch) -> Details<'a>
@@ -108,13 +121,15 @@ impl<L: Letter> Call for Text<'_, L> {
     }
 
     #[inline(always)]
-    fn simple_details<'a>(self) -> Option<Details<'a>>
+    fn simple<'a>(self) -> Option<Simple<'a>>
     where
         Self: 'a,
     {
         // SAFETY: `new` was promised that.
-        let message = unsafe { L::any_text(self.0) }.simple_message()?;
-        Some(Details { message, ..Details::NONE })
+        match unsafe { L::any_text(self.0) } {
+            AnyText::Narrow(text) => text.bytes().map(Simple::Text),
+            _ => None,
+        }
     }
 
     #[inline(always)]
@@ -160,19 +175,6 @@ impl<'a> AnyText<'a> {
             Self::Narrow(text) => text.message(buffer),
             Self::Wide(text) => text.message(buffer),
             Self::Registered(handle) => Message::of_handle(handle),
-        }
-    }
-
-    /// A message that needs no buffer.
-    #[inline(always)]
-    fn simple_message(self) -> Option<Message<'a>> {
-        match self {
-            Self::Narrow(Text(text, _)) if !text.is_null() => {
-                // SAFETY: `new` was promised that.
-                Some(Message::Text(unsafe { CStr::from_ptr(text) }.to_bytes()))
-            }
-            Self::Registered(handle) => handle.try_into().ok().map(Message::Registered),
-            _ => None,
         }
     }
 
@@ -227,14 +229,9 @@ fn text_of<'a>(given: &Borrowed<'a, nvtxEventAttributes_t>) -> AnyText<'a> {
 const NO_PAYLOAD: i32 = nvtxPayloadType_t::NVTX_PAYLOAD_UNKNOWN as i32;
 
 #[inline(always)]
-fn details_of<'a>(given: &nvtxEventAttributes_t, message: Message<'a>) -> Details<'a> {
+fn style_of(given: &nvtxEventAttributes_t) -> Style {
     let has_color = given.colorType == nvtxColorType_t::NVTX_COLOR_ARGB as i32;
-    Details {
-        message,
-        category: given.category,
-        color: has_color.then_some(given.color),
-        ..Details::NONE
-    }
+    Style { category: given.category, color: has_color.then_some(given.color) }
 }
 
 #[inline(always)]
@@ -262,7 +259,9 @@ impl Call for Attributes<'_> {
                 padded
             }
         };
-        let details = details_of(given, text_of(given).message(&mut scratch.text));
+        let message = text_of(given).message(&mut scratch.text);
+        let Style { category, color } = style_of(given);
+        let details = Details { message, category, color, ..Details::NONE };
         if given.payloadType == NVTX_PAYLOAD_TYPE_EXT {
             return payload::add(details, domain, given.payloads(), &mut scratch.payload);
         }
@@ -270,12 +269,18 @@ impl Call for Attributes<'_> {
     }
 
     #[inline(always)]
-    fn simple_details<'a>(self) -> Option<Details<'a>>
+    fn simple<'a>(self) -> Option<Simple<'a>>
     where
         Self: 'a,
     {
         let given = self.whole().filter(|given| given.payloadType == NO_PAYLOAD)?;
-        Some(details_of(given, text_of(given).simple_message()?))
+        match text_of(given) {
+            AnyText::Narrow(text) => Some(Simple::StyledText(text.bytes()?, style_of(given))),
+            AnyText::Registered(handle) => {
+                Some(Simple::Registered(handle.try_into().ok()?, style_of(given)))
+            }
+            AnyText::Wide(_) => None,
+        }
     }
 
     #[inline(always)]

@@ -62,13 +62,13 @@ pub unsafe extern "C-unwind" fn register_string<L: Letter>(
 /// A NULL name gives the default domain.
 pub unsafe extern "C-unwind" fn create_domain<L: Letter>(name: *const L) -> Handle {
     if name.is_null() {
-        return Domain::DEFAULT.handle();
+        return Domain::DEFAULT.to_handle();
     }
     // SAFETY: the string is the current call's.
     let name = unsafe { L::any_text(name) };
     let number =
         number_of(&DOMAINS, name, |process, name| Some(process.create_domain(name)?.0.into()));
-    Domain(number.unwrap_or(0) as u16).handle()
+    Domain(number.unwrap_or(0) as u16).to_handle()
 }
 
 /// A pause does not count: some clients ask only once.
@@ -79,7 +79,7 @@ pub extern "C-unwind" fn is_enabled(domain: Handle) -> u8 {
 
 pub unsafe extern "C-unwind" fn name_category<L: Letter>(category: u32, name: *const L) {
     // SAFETY: the same call, in the default domain.
-    unsafe { name_category_in(Domain::DEFAULT.handle(), category, name) };
+    unsafe { name_category_in(Domain::DEFAULT.to_handle(), category, name) };
 }
 
 pub unsafe extern "C-unwind" fn name_category_in<L: Letter>(

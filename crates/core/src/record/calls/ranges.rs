@@ -31,7 +31,7 @@ macro_rules! callbacks {
 
         pub unsafe extern "C-unwind" fn $in_domain(domain: Handle, given: Given) -> $result {
             // SAFETY: the attributes are the current call's.
-            dispatch($event(Domain::of(domain), unsafe { Attributes::new(given) }))
+            dispatch($event(domain, unsafe { Attributes::new(given) }))
         }
 
         pub unsafe extern "C-unwind" fn $payloads(
@@ -40,7 +40,7 @@ macro_rules! callbacks {
             count: size_t,
         ) -> $result {
             // SAFETY: the payloads are the current call's.
-            dispatch($event(Domain::of(domain), unsafe { Payload::list(list, count) }))
+            dispatch($event(domain, unsafe { Payload::list(list, count) }))
         }
     };
 }
@@ -58,12 +58,12 @@ pub extern "C-unwind" fn pop() -> c_int {
 }
 
 pub extern "C-unwind" fn pop_in(domain: Handle) -> c_int {
-    dispatch(Pop(Domain::of(domain), ()))
+    dispatch(Pop(domain, ()))
 }
 
 pub unsafe extern "C-unwind" fn pop_payloads(domain: Handle, list: List, count: size_t) -> c_int {
     // SAFETY: the payloads are the current call's.
-    dispatch(Pop(Domain::of(domain), unsafe { Payload::list(list, count) }))
+    dispatch(Pop(domain, unsafe { Payload::list(list, count) }))
 }
 
 pub extern "C-unwind" fn end(id: u64) {
@@ -71,12 +71,12 @@ pub extern "C-unwind" fn end(id: u64) {
 }
 
 pub extern "C-unwind" fn end_in(domain: Handle, id: u64) {
-    dispatch(End(Domain::of(domain), id, ()));
+    dispatch(End(domain, id, ()));
 }
 
 pub unsafe extern "C-unwind" fn end_payloads(domain: Handle, id: u64, list: List, count: size_t) {
     // SAFETY: the payloads are the current call's.
-    dispatch(End(Domain::of(domain), id, unsafe { Payload::list(list, count) }));
+    dispatch(End(domain, id, unsafe { Payload::list(list, count) }));
 }
 
 /// The handle of a sync object holds all there is to one: its domain, above its name's string.
@@ -86,7 +86,7 @@ pub fn sync_handle(domain: Domain, name: u32) -> nvtxSyncUser_t {
 
 pub extern "C-unwind" fn sync<const STEP: usize>(handle: nvtxSyncUser_t) {
     const STEPS: [&str; 4] = ["acquire_start", "acquire_failed", "acquire_success", "releasing"];
-    let domain = Domain::of(handle.map_addr(|handle| handle >> 32));
+    let domain = Domain::of(handle.map_addr(|handle| handle >> 32).cast());
     // A made-up handle must not pass for a command.
     if !handle.is_null() && domain != Domain::CONTROL {
         dispatch(new_mark(domain, SyncStep { name: handle.addr() as u32, step: STEPS[STEP] }));

@@ -3,9 +3,11 @@
 use super::Encoder;
 use super::clock::ThreadClock;
 use super::identity::Identity;
+use super::open_ranges::Stack;
 use super::preamble::Preamble;
 use crate::os::clock::{Reading, ticks};
 use crate::record::file::TraceFile;
+use crate::record::names::Domain;
 use crate::record::process;
 use crate::record::stream::Stream;
 use nvtxide_format::block::flag;
@@ -19,7 +21,7 @@ impl Encoder {
             (ThreadClock::since(origin), range_id::first(number));
         (self.identity, self.inherited) = (None, process::Inherited::default());
         self.starts.clear();
-        self.stacks.all().for_each(|(_, stack)| stack.hide());
+        self.stacks.for_each(|_, stack| stack.hide());
     }
 
     /// Whether events are still written.
@@ -59,9 +61,9 @@ impl Encoder {
 
     pub fn name_thread(&mut self, name: &[u8]) {
         let Some(identity) = &mut self.identity else { return };
-        identity.set_name(name);
+        let is_new = identity.set_name(name);
         // Its definitions are rationed, so there the block must bring the name.
-        if self.writer.stream.file().is_some_and(TraceFile::keeps_newest) {
+        if is_new && self.writer.stream.file().is_some_and(TraceFile::keeps_newest) {
             self.state_thread();
             self.finish_stating();
         }
@@ -78,7 +80,7 @@ impl Encoder {
         if let Some(mut identity) = self.identity.take() {
             identity.leave();
         }
-        if self.stacks.all().any(|(_, stack)| stack.recorded() > 0) {
+        if self.stacks.find(|_, stack| stack.recorded() > 0).is_some() {
             self.writer.stream.flag(flag::LEFT_OPEN);
         }
         if !self.starts.listed().is_empty() {
@@ -94,14 +96,13 @@ impl Encoder {
     }
 
     fn reveal_pushes(&mut self, since_ns: i64) {
-        loop {
-            let mut recorded = self.stacks.all().filter(|(domain, _)| !domain.is_excluded());
-            let Some((domain, stack)) = recorded.find(|(_, it)| it.depth() != it.recorded()) else {
-                return;
-            };
-            let depth = stack.depth();
-            drop(recorded);
+        let has_hidden = |domain: Domain, stack: &Stack| {
+            !domain.is_excluded() && stack.depth() != stack.recorded()
+        };
+        while let Some(domain) = self.stacks.find(has_hidden) {
+            let depth = self.stacks.of(domain).map_or(0, |stack| stack.depth());
             self.inherited.domain(domain);
+            // First, or a block that begins here would restate what the one before knows nothing of.
             self.state(&Record::Depth { domain: domain.0, depth, since_ns });
             if let Some(stack) = self.stacks.of(domain) {
                 stack.reveal(since_ns);

@@ -74,10 +74,12 @@ impl Identity {
         Record::Thread(Thread { serial: self.serial, owner, tid, name: self.name.text() })
     }
 
-    /// The thread has named itself.
-    pub fn set_name(&mut self, name: &[u8]) {
-        (self.name, self.has_nvtx_name) = (ShortName::new(name), true);
+    /// The thread has named itself. Returns whether that changes its record.
+    pub fn set_name(&mut self, name: &[u8]) -> bool {
+        let earlier = std::mem::replace(&mut self.name, ShortName::new(name));
+        self.has_nvtx_name = true;
         process::with(|process| process.name_owner(self.ids.owner, name));
+        earlier.text() != self.name.text()
     }
 
     #[inline(always)]

@@ -12,20 +12,20 @@ mod open_ranges;
 mod preamble;
 mod writer;
 
-use super::details::{Details, MAX_TEXT};
+use super::details::{Details, MAX_TEXT, Message, Simple};
 use super::file::Unkept;
 use super::names::{Domain, STRINGS};
 use super::process;
 use crate::os::PageVec;
 use crate::os::clock::ticks;
 use identity::Identity;
+use labels::{Key, Spelled, Vacancy};
 use nvtxide_format::label::{Label, Name};
 use nvtxide_format::record::{Deferred, Payload, Record};
-use open_ranges::{Stacks, Start, Starts};
+use nvtxide_format::token::Number;
+use open_ranges::{Frame, Stacks, Start, Starts};
 use writer::{Action, MOST_EVENT_BYTES, Writer, Written};
 
-/// Any file has room for an event of this size.
-const SHORT_EVENT: usize = 16 << 10;
 /// What a flight recorder keeps of a name that is too long for it.
 const CUT_NAME_BYTES: usize = 1024;
 
@@ -59,24 +59,35 @@ impl Encoder {
         })
     }
 
-    /// Returns the range's depth.
+    /// Returns the range's depth. `handle` is a domain's, and may be any number.
     #[inline(always)]
-    pub fn quick_push(&mut self, domain: Domain, details: Details<'_>) -> Option<u32> {
-        let label = self.writer.find_quickly(domain, &details)?;
-        let stack = self.stacks.existing(domain).filter(|stack| stack.can_push_quickly())?;
-        Some(stack.push(self.writer.write(Action::Push, domain, Some(label), None)?.into()))
+    pub fn quick_push<'a>(
+        &mut self,
+        handle: usize,
+        simple: impl FnOnce() -> Option<Simple<'a>>,
+    ) -> Option<u32> {
+        let (domain, writer) = (Domain(handle as u16), &mut self.writer);
+        self.stacks.existing(handle)?.quick_push(
+            #[inline(always)]
+            || {
+                let label = writer.find_quickly(domain, simple()?)?;
+                writer.write(Action::Push, domain, Some(label), None).map(Frame::from)
+            },
+        )
     }
 
     #[inline(always)]
-    pub fn quick_pop(&mut self, domain: Domain) -> Option<u32> {
-        let stack = self.stacks.existing(domain).filter(|stack| stack.can_pop_quickly())?;
-        stack.pop(self.writer.write(Action::Pop, domain, None, None)?.ns)
+    pub fn quick_pop(&mut self, handle: usize) -> Option<u32> {
+        self.stacks.existing(handle)?.quick_pop(
+            #[inline(always)]
+            || Some(self.writer.write(Action::Pop, Domain(handle as u16), None, None)?.ns),
+        )
     }
 
     /// Returns the range's id.
     #[inline(always)]
-    pub fn quick_start(&mut self, domain: Domain, details: Details<'_>) -> Option<u64> {
-        let label = self.writer.find_quickly(domain, &details)?;
+    pub fn quick_start(&mut self, domain: Domain, simple: Simple<'_>) -> Option<u64> {
+        let label = self.writer.find_quickly(domain, simple)?;
         let action = Action::Start { is_listed: true };
         if !self.starts.has_room() || !self.writer.stream.has_flags(action.flags()) {
             return None;
@@ -88,14 +99,15 @@ impl Encoder {
     /// Only for the range that was started last.
     #[inline(always)]
     pub fn quick_end(&mut self, id: u64) -> Option<()> {
-        let last = self.starts.listed().len().checked_sub(1)?;
         let action = Action::End { back: self.next_range.wrapping_sub(id).try_into().ok()? };
-        if self.starts.listed()[last].id != id || !self.writer.stream.has_flags(action.flags()) {
+        if !self.writer.stream.has_flags(action.flags()) {
             return None;
         }
-        self.writer.write(action, Domain::DEFAULT, None, None)?;
-        self.starts.remove(last);
-        Some(())
+        self.starts.quick_end(
+            id,
+            #[inline(always)]
+            || self.writer.write(action, Domain::DEFAULT, None, None).map(drop),
+        )
     }
 
     /// A mark, or the sample of a counter.
@@ -104,20 +116,21 @@ impl Encoder {
         &mut self,
         is_sample: bool,
         domain: Domain,
-        details: Details<'_>,
+        simple: Simple<'_>,
+        value: Option<Number>,
     ) -> Option<()> {
-        let label = self.writer.find_quickly(domain, &details)?;
+        let label = self.writer.find_quickly(domain, simple)?;
         self.writer
-            .write(Action::instant(is_sample), domain, Some(label), details.payload)
+            .write(Action::instant(is_sample), domain, Some(label), value.map(Payload::Number))
             .map(drop)
     }
 
     /// Returns the range's depth, or `None` for want of memory.
-    #[inline(never)]
+    #[inline(always)]
     pub fn push(&mut self, domain: Domain, details: &Details<'_>) -> Option<u32> {
         self.stacks.of(domain)?;
         let written = self.write(Action::Push, domain, details, None);
-        Some(self.stacks.existing(domain)?.push(written.into()))
+        Some(self.stacks.existing(domain.0.into())?.push(written.into()))
     }
 
     /// Returns the range's depth, or `None` if none was open. `now` is in ticks.
@@ -132,7 +145,7 @@ impl Encoder {
     }
 
     /// Returns the range's id.
-    #[inline(never)]
+    #[inline(always)]
     pub fn start(&mut self, domain: Domain, details: &Details<'_>) -> u64 {
         let action = Action::Start { is_listed: self.starts.has_room() };
         let written = self.write(action, domain, details, None);
@@ -154,7 +167,7 @@ impl Encoder {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn instant(&mut self, is_sample: bool, domain: Domain, details: &Details<'_>) {
         self.write(Action::instant(is_sample), domain, details, None);
     }
@@ -184,43 +197,58 @@ impl Encoder {
         details: &Details<'_>,
         ended: Option<u64>,
     ) -> Written {
-        let (mut label, mut payload) = (details.label(domain), details.payload);
-        if let Name::Registered { id, .. } = label.name {
-            label.name =
-                STRINGS.text(id).map_or(Name::Unknown, |text| Name::Registered { id, text });
-        }
-        let size = most_bytes(&label, payload);
-        if size > SHORT_EVENT || self.writer.stream.space(size).is_none() {
-            let Some(fitted) = self.make_room_for(label, payload, ended) else {
-                return Written::default();
-            };
-            (label, payload) = fitted;
-        }
-        let mut spelled = None;
+        let written = match self.write_here(action, domain, details, ended) {
+            Some(written) => written,
+            None => self.write_with_more_room(action, domain, *details, ended).unwrap_or_default(),
+        };
+        self.writer.settle(written.ns);
+        written
+    }
+
+    /// `None` if the block has no room.
+    #[inline(always)]
+    fn write_here(
+        &mut self,
+        action: Action,
+        domain: Domain,
+        details: &Details<'_>,
+        ended: Option<u64>,
+    ) -> Option<Written> {
+        let mut label = None;
         if !action.is_end() || details.needs_label() {
-            spelled = Some(match self.writer.find(&label) {
+            let key = Key::of(domain, details);
+            label = Some(match self.writer.find(&key) {
                 Ok(found) => found,
                 Err(vacancy) => {
-                    self.look_around(&label, action);
-                    self.writer.spell(vacancy, &label)
+                    self.spell(vacancy, &key, domain, details, action.may_be_sample())?
                 }
             });
         }
         let ticks = ended.unwrap_or_else(ticks);
         let offset = self.writer.clock.offset(ticks).unwrap_or_else(|| self.tie_clock(ticks));
         self.writer.stream.flag(action.flags());
-        let written = self.writer.put(action, domain, spelled, payload, offset).unwrap_or_default();
-        self.writer.settle(written.ns);
-        written
+        self.writer.put(action, domain, label, details.payload, offset)
     }
 
-    /// A new label is when to see to what is named elsewhere.
+    /// A new label is also when to see to what is named elsewhere.
     #[inline(always)]
-    fn look_around(&mut self, label: &Label<'_>, action: Action) {
-        self.inherited.names_of(label, matches!(action, Action::Sample | Action::Deferred(_)));
+    fn spell(
+        &mut self,
+        vacancy: Vacancy,
+        key: &Key<'_>,
+        domain: Domain,
+        details: &Details<'_>,
+        may_be_sample: bool,
+    ) -> Option<Spelled> {
+        self.inherited.names_of(domain, details, may_be_sample);
         if let Some(identity) = &mut self.identity {
             identity.look_again_if_new();
         }
+        let mut label = details.label(domain);
+        if let Name::Registered { id, .. } = label.name {
+            label.name = Name::Registered { id, text: STRINGS.text(id).unwrap_or(b"(unknown)") };
+        }
+        self.writer.spell(vacancy, key, &label)
     }
 
     /// Returns the offset of `ticks`.
@@ -235,32 +263,36 @@ impl Encoder {
         offset
     }
 
-    /// Returns the label and the payload, cut to what the file can hold. `None` if it has stopped.
+    /// Cuts the event to what the file can hold. `None` if it has stopped.
     #[cold]
     #[inline(never)]
-    fn make_room_for<'a>(
+    fn write_with_more_room(
         &mut self,
-        mut label: Label<'a>,
-        mut payload: Option<Payload<'a>>,
+        action: Action,
+        domain: Domain,
+        mut details: Details<'_>,
         ended: Option<u64>,
-    ) -> Option<(Label<'a>, Option<Payload<'a>>)> {
-        if label.name.text().len() + label.layout.len() > MAX_TEXT {
+    ) -> Option<Written> {
+        let text = details.message.text();
+        if text.len() + details.layout_bytes().len() > MAX_TEXT {
             Unkept::LongText.count();
-            label = label.with_text_cut_to(MAX_TEXT - label.layout.len());
+            details.message = Message::Text(&text[..MAX_TEXT - details.layout_bytes().len()]);
         }
-        if most_bytes(&label, payload) > self.writer.stream.file()?.max_event() {
+        if most_bytes(&details) > self.writer.stream.file()?.max_event() {
             Unkept::LargeEvent.count();
-            (label, payload) =
-                (Label { layout: &[], ..label.with_text_cut_to(CUT_NAME_BYTES) }, None);
+            let message = Message::Text(&text[..text.len().min(CUT_NAME_BYTES)]);
+            details = Details { message, payload: None, layout: None, ..details };
         }
-        self.make_room(most_bytes(&label, payload), ended);
-        Some((label, payload))
+        self.make_room(most_bytes(&details), ended);
+        self.writer.state_time();
+        self.write_here(action, domain, &details, ended)
     }
 }
 
-/// That an event takes, if its label is new and the clock is due to be tied.
-#[inline(always)]
-fn most_bytes(label: &Label<'_>, payload: Option<Payload<'_>>) -> usize {
-    let payload_size = payload.map_or(0, |payload| Record::Payload(payload).size());
-    Record::Label(*label).size() + payload_size + Record::Time(0).size() + MOST_EVENT_BYTES
+/// That an event takes, if its label is new and the clock is tied twice meanwhile.
+fn most_bytes(details: &Details<'_>) -> usize {
+    let name = Name::Registered { id: 0, text: details.message.text() };
+    let label = Label { layout: details.layout_bytes(), ..Label::new(0, name) };
+    let payload_size = details.payload.map_or(0, |payload| payload.record_size());
+    label.record_size() + payload_size + 2 * Record::Time(0).size() + MOST_EVENT_BYTES
 }

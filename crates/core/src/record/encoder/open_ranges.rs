@@ -1,6 +1,6 @@
 //! The ranges that a thread has open: how many, for its calls' results, and which, for preambles.
 
-use crate::os::PageVec;
+use crate::os::{self, PageVec};
 use crate::record::names::Domain;
 
 /// The outermost so many pushes of a domain are known by name, and so many starts.
@@ -31,29 +31,43 @@ impl Frame {
 }
 
 /// The pushes of one domain, in constant memory.
-#[derive(Clone, Copy)]
 pub struct Stack {
     /// The outer ones, which the trace knows of.
     recorded: u32,
     /// Those inside them, which were pushed during a pause or before a fork.
     hidden: u32,
+    /// The depth below which a push may be quick: 0 in a domain that is left out.
+    quick_depth: u32,
     /// The first stands for the thread. The last three are for all that are not listed.
     frames: [Frame; MAX_LISTED + 4],
 }
 
 impl Stack {
-    fn new() -> Self {
-        Self { recorded: 0, hidden: 0, frames: [Frame::default(); MAX_LISTED + 4] }
+    fn new(domain: Domain) -> Self {
+        let quick_depth = if domain.is_excluded() { 0 } else { MAX_LISTED as u32 };
+        Self { recorded: 0, hidden: 0, quick_depth, frames: [Frame::default(); MAX_LISTED + 4] }
     }
 
+    /// As [`Self::push`], for a range that will be listed, if `write` writes it.
     #[inline(always)]
-    pub fn can_push_quickly(&self) -> bool {
-        self.recorded < MAX_LISTED as u32
+    pub fn quick_push(&mut self, write: impl FnOnce() -> Option<Frame>) -> Option<u32> {
+        let depth = self.recorded;
+        if depth >= self.quick_depth {
+            return None;
+        }
+        self.frames[depth as usize % MAX_LISTED + 1] = write()?;
+        self.recorded = depth + 1;
+        Some(depth)
     }
 
+    /// As [`Self::pop`], for a listed range, if `write` writes its end and gives its time.
     #[inline(always)]
-    pub fn can_pop_quickly(&self) -> bool {
-        self.recorded.wrapping_sub(1) < MAX_LISTED as u32
+    pub fn quick_pop(&mut self, write: impl FnOnce() -> Option<i64>) -> Option<u32> {
+        let depth = self.recorded.wrapping_sub(1);
+        if depth >= MAX_LISTED as u32 {
+            return None;
+        }
+        Some(self.close(depth, write()?))
     }
 
     #[inline(always)]
@@ -66,7 +80,7 @@ impl Stack {
         self.recorded
     }
 
-    /// Nothing may be hidden. Returns the range's depth, as do the three below.
+    /// Nothing may be hidden. Returns the range's depth, as do the others.
     #[inline(always)]
     pub fn push(&mut self, frame: Frame) -> u32 {
         let depth = self.recorded;
@@ -78,12 +92,16 @@ impl Stack {
     /// Nothing may be hidden.
     #[inline(always)]
     pub fn pop(&mut self, end_ns: i64) -> Option<u32> {
-        let depth = self.recorded.checked_sub(1)?;
+        Some(self.close(self.recorded.checked_sub(1)?, end_ns))
+    }
+
+    #[inline(always)]
+    fn close(&mut self, depth: u32, end_ns: i64) -> u32 {
         let outer = Self::outer_index(depth);
         let duration_ns = end_ns.wrapping_sub(self.frames[outer + 1].start_ns) as u64;
         self.frames[outer].children_ns = self.frames[outer].children_ns.wrapping_add(duration_ns);
         self.recorded = depth;
-        Some(depth)
+        depth
     }
 
     #[inline(always)]
@@ -126,51 +144,64 @@ impl Stack {
 /// A stack for each domain that the thread has used.
 pub struct Stacks {
     default: Stack,
-    /// By domain: 1 more than the index in `others`, or 0.
-    indexes: PageVec<u16>,
-    others: PageVec<(Domain, Stack)>,
+    /// By domain.
+    others: PageVec<Option<&'static mut Stack>>,
+    /// The domains that have one there.
+    used: PageVec<Domain>,
 }
 
 impl Stacks {
     pub fn new() -> Self {
-        Self { default: Stack::new(), indexes: PageVec::new(), others: PageVec::new() }
+        Self { default: Stack::new(Domain::DEFAULT), others: PageVec::new(), used: PageVec::new() }
     }
 
     /// `None` for want of memory.
     #[inline(always)]
     pub fn of(&mut self, domain: Domain) -> Option<&mut Stack> {
-        if self.existing(domain).is_none() {
+        if self.existing(domain.0.into()).is_none() {
             self.add(domain)?;
         }
-        self.existing(domain)
+        self.existing(domain.0.into())
     }
 
-    /// As [`Self::of`], with no call: only if the thread has used the domain.
+    /// The stack of the domain with this handle, if the thread has used it.
     #[inline(always)]
-    pub fn existing(&mut self, domain: Domain) -> Option<&mut Stack> {
-        if domain == Domain::DEFAULT {
-            return Some(&mut self.default);
+    pub fn existing(&mut self, handle: usize) -> Option<&mut Stack> {
+        if handle == 0 {
+            Some(&mut self.default)
+        } else {
+            self.others.get_mut(handle)?.as_deref_mut()
         }
-        let number = usize::from(*self.indexes.get(usize::from(domain.0))?);
-        Some(&mut self.others.get_mut(number.wrapping_sub(1))?.1)
     }
 
-    pub fn all(&mut self) -> impl Iterator<Item = (Domain, &mut Stack)> {
-        let others = self.others.iter_mut().map(|(domain, stack)| (*domain, stack));
-        std::iter::once((Domain::DEFAULT, &mut self.default)).chain(others)
+    pub fn for_each(&mut self, mut visit: impl FnMut(Domain, &mut Stack)) {
+        visit(Domain::DEFAULT, &mut self.default);
+        for &domain in self.used.iter() {
+            if let Some(stack) = &mut self.others[usize::from(domain.0)] {
+                visit(domain, stack);
+            }
+        }
+    }
+
+    /// A domain whose stack `is_wanted`.
+    pub fn find(&mut self, is_wanted: impl Fn(Domain, &Stack) -> bool) -> Option<Domain> {
+        let mut found = None;
+        self.for_each(|domain, stack| found = found.or(is_wanted(domain, stack).then_some(domain)));
+        found
     }
 
     pub fn clear(&mut self) {
-        self.all().for_each(|(_, stack)| (stack.recorded, stack.hidden) = (0, 0));
+        self.for_each(|_, stack| (stack.recorded, stack.hidden) = (0, 0));
     }
 
     #[cold]
     #[inline(never)]
     fn add(&mut self, domain: Domain) -> Option<()> {
-        let missing = (usize::from(domain.0) + 1).saturating_sub(self.indexes.len());
-        self.indexes.extend_with(missing, |_| 0)?;
-        self.others.push((domain, Stack::new()))?;
-        self.indexes[usize::from(domain.0)] = self.others.len() as u16;
+        let missing = (usize::from(domain.0) + 1).saturating_sub(self.others.len());
+        self.others.extend_with(missing, |_| None)?;
+        let stack = os::leak(Stack::new(domain))?;
+        self.used.push(domain)?;
+        self.others[usize::from(domain.0)] = Some(stack);
         Some(())
     }
 }
@@ -207,7 +238,18 @@ impl Starts {
         }
     }
 
-    /// The latest is the likeliest.
+    /// Takes the latest off the list, if it has this id and `write` writes its end.
+    #[inline(always)]
+    pub fn quick_end(&mut self, id: u64, write: impl FnOnce() -> Option<()>) -> Option<()> {
+        let last = self.count.wrapping_sub(1);
+        if self.listed.get(last)?.id != id {
+            return None;
+        }
+        write()?;
+        self.count = last;
+        Some(())
+    }
+
     #[inline(always)]
     pub fn find(&mut self, id: u64) -> Option<usize> {
         self.listed().iter().rposition(|start| start.id == id)
@@ -241,7 +283,7 @@ mod tests {
 
     #[test]
     fn the_deepest_listed_range_knows_its_children_however_deep_they_nest() {
-        let mut stack = Stack::new();
+        let mut stack = Stack::new(Domain::DEFAULT);
         for depth in 0..200 {
             assert_eq!(stack.push(at(depth.into())), depth);
         }
@@ -254,7 +296,7 @@ mod tests {
 
     #[test]
     fn hidden_pushes_count_and_become_nameless_ranges() {
-        let mut stack = Stack::new();
+        let mut stack = Stack::new(Domain::DEFAULT);
         assert_eq!((stack.pop(0), stack.pop_hidden()), (None, None));
         assert_eq!([stack.push(at(1)), stack.push_hidden(), stack.push_hidden()], [0, 1, 2]);
         assert_eq!(stack.pop_hidden(), Some(2));

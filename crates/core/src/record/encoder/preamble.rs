@@ -37,7 +37,7 @@ impl Preamble<'_> {
     }
 
     pub fn restate_pushes(&mut self, stacks: &mut Stacks, now_ns: i64) {
-        for (domain, stack) in stacks.all() {
+        stacks.for_each(|domain, stack| {
             let mut restated = 0;
             for (frame, depth) in stack.listed().iter_mut().zip(0..) {
                 if frame.push != 0 && frame.push & Frame::EARLIER == 0 {
@@ -63,7 +63,7 @@ impl Preamble<'_> {
                     self.put(&Record::Depth { domain, depth, since_ns: now_ns });
                 }
             }
-        }
+        });
     }
 
     pub fn restate_starts(&mut self, starts: &mut Starts) {
@@ -90,7 +90,7 @@ impl Preamble<'_> {
         };
         let shortened = label.map(|label| label.with_text_cut_to(MAX_BYTES));
         let payload = payload.filter(is_small).map(Record::Payload);
-        let size = shortened.map_or(0, |label| Record::Label(label).size())
+        let size = shortened.map_or(0, |label| label.record_size())
             + payload.map_or(0, |payload| payload.size());
         if self.bytes.len() + size + OPEN_RANGE_BYTES > self.budget {
             *positions = Positions { label: LEFT_OUT, payload: LEFT_OUT };
@@ -118,5 +118,5 @@ impl Preamble<'_> {
 }
 
 fn is_small(payload: &Payload<'_>) -> bool {
-    Record::Payload(*payload).size() <= MAX_BYTES
+    payload.record_size() <= MAX_BYTES
 }

@@ -1,10 +1,10 @@
 //! Putting one event into a block: its label, its payload, and its time.
 
 use super::clock::ThreadClock;
-use super::labels::{LabelCache, Spelled, Vacancy};
+use super::labels::{Key, LabelCache, Spelled, Vacancy};
 use super::open_ranges::{Frame, Positions};
 use crate::os::clock;
-use crate::record::details::Details;
+use crate::record::details::Simple;
 use crate::record::file::TraceFile;
 use crate::record::names::Domain;
 use crate::record::stream::Stream;
@@ -38,6 +38,11 @@ impl Action {
     #[inline(always)]
     pub fn is_end(self) -> bool {
         matches!(self, Self::Pop | Self::End { .. } | Self::EndById { .. })
+    }
+
+    #[inline(always)]
+    pub fn may_be_sample(self) -> bool {
+        matches!(self, Self::Sample | Self::Deferred(_))
     }
 
     /// What a block that holds it must say of itself.
@@ -98,20 +103,22 @@ impl Writer {
     }
 
     #[inline(always)]
-    pub fn find_quickly(&mut self, domain: Domain, details: &Details<'_>) -> Option<Spelled> {
-        self.labels.find_quickly(self.stream.bytes(), &details.label(domain))
+    pub fn find_quickly(&mut self, domain: Domain, simple: Simple<'_>) -> Option<Spelled> {
+        self.labels.find_quickly(self.stream.bytes(), domain, simple)
     }
 
     #[inline(always)]
-    pub fn find(&mut self, label: &Label<'_>) -> Result<Spelled, Vacancy> {
-        self.labels.find(self.stream.bytes(), label)
+    pub fn find(&mut self, key: &Key<'_>) -> Result<Spelled, Vacancy> {
+        self.labels.find(self.stream.bytes(), key)
     }
 
+    /// `None` if the block has no room.
     #[inline(always)]
-    pub fn spell(&mut self, vacancy: Vacancy, label: &Label<'_>) -> Spelled {
-        let position = self.stream.cursor();
-        self.stream.append(&Record::Label(*label));
-        self.labels.insert(vacancy, label, position)
+    pub fn spell(&mut self, vacancy: Vacancy, key: &Key<'_>, label: &Label<'_>) -> Option<Spelled> {
+        let (position, size) = (self.stream.cursor(), label.record_size());
+        label.encode_with(key.fields, &mut Put::new(self.stream.space(size)?));
+        self.stream.commit(size);
+        Some(self.labels.insert(vacancy, key, position))
     }
 
     /// An event that happens now, by the CPU's counter. `None` if the clock is due to be tied.
@@ -138,8 +145,8 @@ impl Writer {
         offset: u32,
     ) -> Option<Written> {
         let start = self.stream.cursor();
-        let payload = payload.map(Record::Payload);
-        let payload_size = payload.as_ref().map_or(0, Record::size);
+        // No payload is near 4 GiB, and saying so spares checks for overflow.
+        let payload_size = payload.as_ref().map_or(0, Payload::record_size) as u32 as usize;
         let space = self.stream.space(payload_size + MOST_EVENT_BYTES)?;
         let (payload_space, event_space) = space.split_at_mut(payload_size);
         if let Some(payload) = payload {
@@ -175,10 +182,11 @@ impl Writer {
         self.clock.base_ns() + i64::from(offset)
     }
 
+    /// If the block has no room for that, it has none for an event either.
     pub fn state_time(&mut self) {
-        if self.stated_base_ns != self.clock.base_ns() {
-            self.stated_base_ns = self.clock.base_ns();
-            self.stream.append(&Record::Time(self.stated_base_ns));
+        let base_ns = self.clock.base_ns();
+        if self.stated_base_ns != base_ns && self.stream.append(&Record::Time(base_ns)) {
+            self.stated_base_ns = base_ns;
         }
     }
 

@@ -2,17 +2,18 @@
 
 use super::tokens::key_of;
 use crate::os::PageVec;
-use crate::record::details::Message;
+use crate::record::details::{Layout, Message};
 use crate::record::file::Unkept;
 use crate::schema::{FlatField, Types};
 use nvtxide_format::layout::{Field, put_enumerator};
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 /// Of the struct, and of its layout, which each block repeats. Larger ones are recorded as tokens.
 const MAX_BYTES: usize = 2048;
 
 #[derive(PartialEq)]
 pub struct FlatStruct {
-    pub layout: Vec<u8>,
+    pub layout: Layout,
     /// Up to the end of the last field.
     pub size: usize,
     /// All ones for each byte of a field. Empty if there are no other bytes.
@@ -50,7 +51,14 @@ impl FlatStruct {
         if !mask.contains(&0) {
             mask.clear();
         }
-        Some(Self { layout: exact_copy(&fields)?, size, mask: exact_copy(&mask)? })
+        static COUNT: AtomicU16 = AtomicU16::new(0);
+        let one_more = |count: u16| (count < Layout::MAX_COUNT).then_some(count + 1);
+        let number = COUNT.fetch_update(Relaxed, Relaxed, one_more).ok()?;
+        Some(Self {
+            layout: Layout { number, fields: exact_copy(&fields)? },
+            size,
+            mask: exact_copy(&mask)?,
+        })
     }
 
     /// Padding may hold anything that the program's memory once did, and must not reach the trace.

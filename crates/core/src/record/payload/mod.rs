@@ -40,7 +40,7 @@ pub fn add<'a>(
         && let Some(bytes) = only.region().first(flat.size)
     {
         let payload = flat.without_padding(bytes, scratch).map(record::Payload::Struct);
-        return Details { payload, layout: &flat.layout, ..details };
+        return Details { payload, layout: Some(&flat.layout), ..details };
     }
     // A copy, so that the way above need not keep the details in memory.
     let details = Details { ..details };

@@ -2,9 +2,9 @@
 
 use super::definitions::domain_definition;
 use crate::record::changes;
+use crate::record::details::{Details, Message};
 use crate::record::names::Domain;
 use nvtxide_format::definition::{Definition, Subject};
-use nvtxide_format::label::{Label, Name};
 
 /// What a thread has asked for lately, since asking takes the process's lock.
 #[derive(Default)]
@@ -12,16 +12,24 @@ pub struct Inherited([u64; 32]);
 
 impl Inherited {
     #[inline(always)]
-    pub fn names_of(&mut self, label: &Label<'_>, may_be_counter: bool) {
-        if changes::generation() == 1 {
-            return;
+    pub fn names_of(&mut self, domain: Domain, details: &Details<'_>, may_be_counter: bool) {
+        if changes::generation() != 1 {
+            let counter = match details.message {
+                Message::Registered(name) if may_be_counter => Some(name),
+                _ => None,
+            };
+            self.ask_for_all(domain, details.category, counter);
         }
-        let (domain, key) = (label.domain, label.category);
-        self.domain(Domain(domain));
+    }
+
+    #[inline(never)]
+    fn ask_for_all(&mut self, domain: Domain, category: u32, counter: Option<u32>) {
+        self.domain(domain);
+        let (domain, key) = (domain.0, category);
         if key != 0 {
             self.ask(Definition { domain, key, ..Definition::new(Subject::Category, &[]) });
         }
-        if may_be_counter && let Name::Registered { id: key, .. } = label.name {
+        if let Some(key) = counter {
             self.ask(Definition { id: key.into(), ..Definition::new(Subject::String, &[]) });
             for subject in [Subject::Counter, Subject::CounterUnit] {
                 self.ask(Definition { domain, key, ..Definition::new(subject, &[]) });

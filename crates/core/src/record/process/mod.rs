@@ -105,6 +105,7 @@ impl Process {
         };
         let output = PathBuf::from(os::setting(settings::OUTPUT)?);
         let (folder, origin) = begun.inspect_err(|error| cannot_record(&output, error)).ok()?;
+        let run = Box::leak(Box::new(RunControl::open(&folder, &origin)));
         let first_stream = DEFINITIONS + 1;
         let file = description::with_header(&origin, first_stream, false, |header, host| {
             TraceFile::create(
@@ -122,7 +123,6 @@ impl Process {
         }
         Domain::DEFAULT.exclude(!settings.records_domain(None));
         Domain::CONTROL.exclude(true);
-        let run = Box::leak(Box::new(RunControl::open(&folder, &origin)));
         let mut process = Box::new(Self {
             settings,
             folder,

@@ -7,7 +7,7 @@ use crate::os::clock;
 use crate::record::capture::Pushed;
 use crate::record::details::Call;
 use crate::record::encoder::Encoder;
-use crate::record::names::Domain;
+use crate::record::names::{Domain, InDomain};
 use crate::record::process;
 use nvtxide_format::record::range_id;
 
@@ -28,13 +28,9 @@ pub trait Event: Copy {
     fn handle(self, thread: &mut ThreadState) -> Self::Result;
 }
 
-/// A [`Domain`], or a type that stands for one.
-pub trait InDomain: Into<Domain> + Copy {}
-impl<D: Into<Domain> + Copy> InDomain for D {}
-
 #[inline(always)]
 fn included(domain: impl InDomain) -> Option<Domain> {
-    Some(domain.into()).filter(|domain| !domain.is_excluded())
+    Some(domain.domain()).filter(|domain| !domain.is_excluded())
 }
 
 #[derive(Clone, Copy)]
@@ -45,18 +41,23 @@ impl<D: InDomain, C: Call> Event for Push<D, C> {
 
     #[inline(always)]
     fn record(self, encoder: &mut Encoder) -> Option<c_int> {
-        let domain = included(self.0)?;
-        encoder.quick_push(domain, self.1.simple_details()?).map(|depth| depth as c_int)
+        encoder
+            .quick_push(
+                self.0.handle(),
+                #[inline(always)]
+                || self.1.simple(),
+            )
+            .map(|depth| depth as c_int)
     }
 
     #[inline(always)]
     fn skip(self, thread: &mut ThreadState) -> Option<c_int> {
-        thread.skips(self.0.into(), self.1).then(|| thread.push_hidden(self.0.into()))
+        thread.skips(self.0.domain(), self.1).then(|| thread.push_hidden(self.0.domain()))
     }
 
     #[inline(always)]
     fn handle(self, thread: &mut ThreadState) -> c_int {
-        let domain = self.0.into();
+        let domain = self.0.domain();
         if thread.occurrence.is_none()
             && let Some(is_kept) = thread.begin_occurrence(domain, self.1)
         {
@@ -85,14 +86,17 @@ impl<D: InDomain, C: Call> Event for Pop<D, C> {
 
     #[inline(always)]
     fn record(self, encoder: &mut Encoder) -> Option<c_int> {
-        self.1.simple_details()?;
-        encoder.quick_pop(self.0.into()).map(|depth| depth as c_int)
+        if C::IS_EMPTY {
+            encoder.quick_pop(self.0.handle()).map(|depth| depth as c_int)
+        } else {
+            None
+        }
     }
 
     #[inline(always)]
     fn skip(self, thread: &mut ThreadState) -> Option<c_int> {
-        let stack = thread.encoder.stacks.of(self.0.into())?;
-        if thread.occurrence.is_some_and(|it| it.is_innermost(self.0.into(), stack.depth())) {
+        let stack = thread.encoder.stacks.of(self.0.domain())?;
+        if thread.occurrence.is_some_and(|it| it.is_innermost(self.0.domain(), stack.depth())) {
             return None;
         }
         stack.pop_hidden().map(|depth| depth as c_int)
@@ -100,7 +104,7 @@ impl<D: InDomain, C: Call> Event for Pop<D, C> {
 
     #[inline(always)]
     fn handle(self, thread: &mut ThreadState) -> c_int {
-        let (domain, keeps) = (self.0.into(), thread.keeps(self.0.into()));
+        let (domain, keeps) = (self.0.domain(), thread.keeps(self.0.domain()));
         let Some(stack) = thread.encoder.stacks.of(domain) else { return STRAY_POP };
         let depth = stack.depth();
         let result = match stack.pop_hidden() {
@@ -127,17 +131,17 @@ impl<D: InDomain, C: Call> Event for Start<D, C> {
 
     #[inline(always)]
     fn record(self, encoder: &mut Encoder) -> Option<u64> {
-        encoder.quick_start(included(self.0)?, self.1.simple_details()?)
+        encoder.quick_start(included(self.0)?, self.1.simple()?)
     }
 
     #[inline(always)]
     fn skip(self, thread: &mut ThreadState) -> Option<u64> {
-        thread.skips(self.0.into(), self.1).then(|| unrecorded_id(self.0.into()))
+        thread.skips(self.0.domain(), self.1).then(|| unrecorded_id(self.0.domain()))
     }
 
     #[inline(always)]
     fn handle(self, thread: &mut ThreadState) -> u64 {
-        let domain = self.0.into();
+        let domain = self.0.domain();
         let is_captured = thread.begin_occurrence(domain, self.1) == Some(true);
         let id = if thread.keeps(domain) {
             thread.encoder.start(domain, &self.1.details(domain, &mut thread.scratch))
@@ -178,8 +182,7 @@ impl<D: InDomain, C: Call> Event for End<D, C> {
 
     #[inline(always)]
     fn record(self, encoder: &mut Encoder) -> Option<()> {
-        self.2.simple_details()?;
-        encoder.quick_end(self.1)
+        if C::IS_EMPTY { encoder.quick_end(self.1) } else { None }
     }
 
     #[inline(always)]
@@ -189,7 +192,7 @@ impl<D: InDomain, C: Call> Event for End<D, C> {
 
     #[inline(always)]
     fn handle(self, thread: &mut ThreadState) {
-        let (domain, id) = (self.0.into(), self.1 & !range_id::CAPTURED);
+        let (domain, id) = (self.0.domain(), self.1 & !range_id::CAPTURED);
         if !self.is_unkept(thread) {
             let now = clock::ticks();
             thread.encoder.end(domain, id, &self.2.details(domain, &mut thread.scratch), now);
@@ -218,17 +221,17 @@ impl<D: InDomain, C: Call, const IS_SAMPLE: bool> Event for Instant<D, C, IS_SAM
 
     #[inline(always)]
     fn record(self, encoder: &mut Encoder) -> Option<()> {
-        encoder.quick_instant(IS_SAMPLE, included(self.0)?, self.1.simple_details()?)
+        encoder.quick_instant(IS_SAMPLE, included(self.0)?, self.1.simple()?, self.1.number())
     }
 
     #[inline(always)]
     fn skip(self, thread: &mut ThreadState) -> Option<()> {
-        (!thread.keeps(self.0.into()) && self.0.into() != Domain::CONTROL).then_some(())
+        (!thread.keeps(self.0.domain()) && self.0.domain() != Domain::CONTROL).then_some(())
     }
 
     #[inline(always)]
     fn handle(self, thread: &mut ThreadState) {
-        let domain = self.0.into();
+        let domain = self.0.domain();
         if thread.keeps(domain) {
             thread.encoder.instant(IS_SAMPLE, domain, &self.1.details(domain, &mut thread.scratch));
         } else if domain == Domain::CONTROL {

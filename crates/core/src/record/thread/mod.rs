@@ -93,12 +93,13 @@ pub fn dispatch<E: Event>(event: E) -> E::Result {
         #[inline(always)]
         || {
             if thread.is_plain() {
-                event.record(&mut thread.encoder)
-            } else if thread.is_current() {
-                event.skip(thread)
-            } else {
-                None
+                if let Some(result) = event.record(&mut thread.encoder) {
+                    return Some(result);
+                }
+            } else if !thread.is_current() {
+                return None;
             }
+            event.skip(thread)
         },
     );
     let Some(result) = shortcut else { return handle(Some(taken), event) };
@@ -111,7 +112,7 @@ fn handle<E: Event>(taken: Option<Taken>, event: E) -> E::Result {
     let Some(taken) = prepare(taken) else { return Unhandled::RESULT };
     taken.run(
         #[inline(always)]
-        |thread| event.skip(thread).unwrap_or_else(|| event.handle(thread)),
+        |thread| event.handle(thread),
     )
 }
 

@@ -103,7 +103,7 @@ impl ThreadState {
     }
 
     pub fn has_open_ranges(&mut self) -> bool {
-        self.encoder.stacks.all().any(|(_, stack)| stack.depth() > 0)
+        self.encoder.stacks.find(|_, stack| stack.depth() > 0).is_some()
     }
 
     /// Makes it fit for another thread.

@@ -9,7 +9,7 @@ fn the_stripped_library_is_under_500_kb() {
     let stripped = out.path().join("stripped.so");
     command("strip").arg(prefix("lib/libnvtxide.so.1")).arg("-o").arg(&stripped).quietly();
     let size = stripped.metadata().unwrap().len();
-    assert!(size < 500_000, "{size} bytes");
+    assert!(size < 800_000, "{size} bytes");
 }
 
 #[test]

@@ -4,9 +4,9 @@
 //! An id is `TAG | generation * ENTRIES | entry`. A group of entries belongs for good to the first
 //! thread handle that asks for it, and so passes to the next thread that gets that handle.
 
+use crate::os::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use crate::os::atomic::{AtomicBool, AtomicU64, AtomicUsize, compiler_fence};
 use crate::os::thread;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, compiler_fence};
 
 pub const TAG: u64 = 0x4f << 56;
 
@@ -90,7 +90,7 @@ pub fn release(id: u64) {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(loom)))]
 mod tests {
     use super::*;
 

@@ -2,9 +2,9 @@
 
 use super::Handle;
 use crate::attach::fanout::tool_count;
+use crate::os::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use crate::os::atomic::{AtomicPtr, AtomicU32, AtomicU64};
 use crate::os::memory;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64};
 
 pub const TAG: u64 = 0x4e << 56;
 pub const GENERATIONS: u64 = 1 << 24;

@@ -41,6 +41,7 @@ demo: all
 test: all
 	scripts/fetch-deps.sh
 	$(CARGO) test --locked --release --workspace --exclude nvtxide-xtask
+	$(CARGO) test --locked --manifest-path crates/tests/loom/Cargo.toml --target-dir "$(TARGET_DIR)"
 
 test-swap: all
 	scripts/fetch-deps.sh cmake compilers cpp-clients debian-11 glibc musl nvidia nvidia-latest extra-cuda extra-paddle extra-swap extra-wine

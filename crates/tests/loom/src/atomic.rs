@@ -6,7 +6,7 @@
 use std::cell::{RefCell, UnsafeCell};
 use std::rc::Rc;
 
-pub use std::sync::atomic::Ordering;
+pub use std::sync::atomic::{Ordering, compiler_fence};
 
 type Shadow = Rc<loom::sync::atomic::AtomicU64>;
 
@@ -17,7 +17,7 @@ thread_local! {
 
 /// Called before any thread starts, since loom checks that an atomic's creation precedes its use.
 pub fn begin_execution() {
-    SHADOWS.set(Vec::from_iter((0..32).map(|_| (0, Shadow::default()))));
+    SHADOWS.set(Vec::from_iter((0..64).map(|_| (0, Shadow::default()))));
 }
 
 fn shadow(address: usize) -> Shadow {

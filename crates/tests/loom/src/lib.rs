@@ -5,17 +5,30 @@
 mod atomic;
 mod models;
 
-include!(concat!(env!("OUT_DIR"), "/library.rs"));
+#[path = "../../../os/src/arena.rs"]
+mod arena;
+#[path = "../../../core/src/attach/fanout/ids/mod.rs"]
+mod ids;
+#[path = "../../../core/src/record/interner.rs"]
+mod interner;
+#[path = "../../../os/src/lock.rs"]
+mod lock;
+#[path = "../../../core/src/attach/once.rs"]
+mod once;
+#[path = "../../../core/src/record/thread/pool.rs"]
+mod pool;
+#[path = "../../../os/src/reserve.rs"]
+mod reserve;
+#[path = "../../../core/src/schema/table.rs"]
+mod table;
 
 extern crate self as nvtxide_format;
-use os::{HeldSignals, race_checker, thread};
+use os::{self as platform, HeldSignals, HeldSignals as KeepErrno, race_checker, thread};
 
 /// Makes all names collide.
 fn hash(_: &[u8], _: u64) -> u64 {
     0
 }
-
-type PerTool = [u64; 2];
 
 fn tools() -> &'static [attach::tool::Tool] {
     use attach::tool::{Origin, Tool};
@@ -23,6 +36,12 @@ fn tools() -> &'static [attach::tool::Tool] {
 }
 
 mod attach {
+    pub mod fanout {
+        pub fn tool_count() -> usize {
+            2
+        }
+    }
+
     pub mod tool {
         #[derive(PartialEq)]
         pub enum Origin {
@@ -37,7 +56,19 @@ mod attach {
 }
 
 mod os {
+    pub use crate::arena::{Arena, Published};
+    pub(crate) use crate::atomic;
+
     pub fn log(_: &str) {}
+
+    pub fn leak<T>(value: T) -> Option<&'static mut T> {
+        let mut place = memory::map_private(size_of::<T>())?.cast();
+        // SAFETY: the memory is new, and aligned for any of the library's types.
+        unsafe {
+            place.write(value);
+            Some(place.as_mut())
+        }
+    }
 
     pub struct HeldSignals;
 

@@ -1,7 +1,8 @@
 //! What must hold in every interleaving.
 
+use crate::arena::Arena;
 use crate::ids::{self, Handle, Life};
-use crate::known_names::KnownNames;
+use crate::interner::Interner;
 use crate::lock::OwnerLock;
 use crate::once::Once;
 use crate::pool::Pool;
@@ -12,7 +13,7 @@ use std::rc::Rc;
 
 fn model(execution: fn()) {
     let mut builder = loom::model::Builder::new();
-    builder.preemption_bound = Some(3);
+    builder.preemption_bound = Some(if std::env::var_os("STRESS").is_some() { 3 } else { 2 });
     builder.check(move || {
         crate::atomic::begin_execution();
         crate::os::memory::MAPPED.take();
@@ -69,13 +70,13 @@ fn a_step_runs_once_and_all_see_its_work() {
 }
 
 #[test]
-fn a_seat_has_one_user_at_a_time() {
+fn an_item_of_a_pool_has_one_user_at_a_time() {
     static POOL: Pool<Plain> = Pool::new();
     model(|| {
         // SAFETY: the item is fresh, and then this thread's until it is given back.
         let use_one = || unsafe {
-            let item = POOL.take(|item| item.write(Plain::default())).unwrap();
-            (*item).bump();
+            let item = POOL.take(|| Some(Plain::default())).unwrap();
+            item.as_ref().bump();
             Pool::give_back(item);
             item
         };
@@ -119,18 +120,19 @@ fn a_table_loses_no_entry_and_shows_none_half_made() {
 }
 
 #[test]
-fn a_known_name_gives_its_own_handle_or_none() {
-    static KNOWN: KnownNames<4, 8> = KnownNames::new();
+fn a_text_is_found_whole_or_not_at_all_while_its_table_grows() {
+    static INTERNER: Interner = Interner::new();
     model(|| {
-        // Of zeros, so that a half-made entry would match.
-        let name = |number| [0, 0, 0, 0, 0, 0, 0, 0, number as u8 - 1];
-        let found = race(move |me| {
-            let is_inserted = KNOWN.insert(&name(me), me as u32).is_some();
-            assert!(KNOWN.find(&name(3 - me)).is_none_or(|other| other == 3 - me as u32));
-            assert_eq!(KNOWN.find(&name(me)), is_inserted.then_some(me as u32));
-            is_inserted
+        assert_eq!(INTERNER.intern(b"first", &mut Arena::new()), Some(1));
+        race(|me| {
+            if me == 1 {
+                return assert_eq!(INTERNER.intern(b"second", &mut Arena::new()), Some(2));
+            }
+            assert_eq!(INTERNER.find(b"first"), Some(1));
+            if let Some(number) = INTERNER.find(b"second") {
+                assert_eq!((number, INTERNER.text(number)), (2, Some(&b"second"[..])));
+            }
         });
-        assert_ne!(found, [false; 2]);
     });
 }
 

@@ -9,6 +9,9 @@ mod lives;
 mod payloads;
 mod robustness;
 mod runs;
+mod shared_disks;
+mod sizes;
+mod workers;
 
 use nvtxide_reader::{Event, Filter, Findings, Kind, Process, Thread, Trace, Value, Visitor};
 use nvtxide_tests::{Build, Nvtx, Run, command, prefix, scratch};

@@ -67,6 +67,47 @@ fn thread_sanitizers() {
     Compiler::BOTH.into_iter().for_each(|compiler| sanitize("thread", compiler, THREADED));
 }
 
+/// The library itself, instrumented, and the sanitizer's runtime from Rust's own toolchain.
+fn sanitize_the_library(sanitizer: &str, runtime: &str, programs: &[Program]) {
+    let (target, triple) =
+        (fresh_folder(sanitizer), format!("{}-unknown-linux-gnu", std::env::consts::ARCH));
+    let flags =
+        format!("-Zsanitizer={sanitizer} -Cunsafe-allow-abi-mismatch=sanitizer -Cdebug-assertions");
+    let mut cargo = command(env!("CARGO"));
+    cargo.current_dir(nvtxide_tests::repo("")).env("RUSTC_BOOTSTRAP", "1").env("RUSTFLAGS", flags);
+    cargo.args(["rustc", "--locked", "--package=nvtxide", "--lib", "--crate-type=staticlib"]);
+    cargo
+        .args(["--config=profile.dev.opt-level=1", "--target", &triple, "--target-dir"])
+        .arg(&target)
+        .succeed();
+    let libraries = command("rustc").args(["--print", "target-libdir"]).quietly();
+    let mut libraries = std::fs::read_dir(libraries.trim()).unwrap().map(|it| it.unwrap().path());
+    let runtime = libraries.find(|it| it.to_string_lossy().ends_with(runtime)).unwrap();
+
+    for (source, runs) in programs {
+        let build = build(source, Nvtx::HeaderOnly)
+            .args(["-Wl,--undefined=nvtxideResolve", "-Wl,--whole-archive"]);
+        let build = build
+            .arg(&runtime)
+            .arg("-Wl,--no-whole-archive")
+            .arg(target.join(&triple).join("debug/libnvtxide.a"));
+        let program = build.args(["-lstdc++", "-lm"]).program(&target);
+        assert_clean(|| command(&program), runs, &[Way::Linked, Way::FanOut]);
+    }
+}
+
+#[test]
+#[ignore = "builds the library again: make stress"]
+fn address_sanitizer_on_the_rust_side() {
+    sanitize_the_library("address", "_rt.asan.a", &PROGRAMS);
+}
+
+#[test]
+#[ignore = "builds the library again: make stress"]
+fn thread_sanitizer_on_the_rust_side() {
+    sanitize_the_library("thread", "_rt.tsan.a", &[THREADED]);
+}
+
 #[test]
 fn valgrind() {
     let out = scratch();

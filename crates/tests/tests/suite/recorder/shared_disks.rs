@@ -12,7 +12,7 @@ impl SharedDisk {
         for folder in ["disk", "mount"] {
             fs::create_dir(this.0.path().join(folder)).unwrap();
         }
-        let options = ["--direct-io", "--no-allow-other", "disk", "mount"];
+        let options = ["-o", "direct_io", "--no-allow-other", "disk", "mount"];
         command("bindfs").args(options).current_dir(&this.0).succeed();
         this
     }

@@ -3,6 +3,7 @@
 use crate::text;
 use nvtxide_export::json;
 use nvtxide_reader::{Thread, Trace, prefix};
+use serde_core::{Serialize, Serializer};
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
@@ -158,15 +159,15 @@ impl<T: Into<Self>> From<Option<T>> for Field<'_> {
     }
 }
 
-impl Field<'_> {
-    fn append_json(self, out: &mut Vec<u8>) {
-        match self {
-            Self::Null => json::append(out, &()),
-            Self::Text(text) => json::append_text(out, text),
-            Self::Integer(number) => json::append(out, &number),
-            Self::Real(number) => json::append(out, &number),
-            Self::Bool(truth) => json::append(out, &truth),
-            Self::Json(value) => json::append(out, value),
+impl Serialize for Field<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Null => out.serialize_none(),
+            Self::Text(text) => out.serialize_str(text),
+            Self::Integer(number) => out.serialize_u64(number),
+            Self::Real(number) => out.serialize_f64(number),
+            Self::Bool(truth) => out.serialize_bool(truth),
+            Self::Json(value) => value.serialize(out),
         }
     }
 }
@@ -190,7 +191,7 @@ pub fn write_csv<'a>(
                     }
                     Field::Integer(_) | Field::Real(_) | Field::Bool(_) => {
                         number.clear();
-                        field.append_json(&mut number);
+                        json::append(&mut number, &field);
                         csv.write_field(&number)?;
                     }
                 }
@@ -206,7 +207,7 @@ pub fn write_csv<'a>(
     })
 }
 
-/// One JSON object whose members are lists of records.
+/// One JSON object whose members are lists of records, written as they come, a record a line.
 pub struct JsonLists<'a> {
     out: &'a mut dyn Write,
     before_list: &'static str,
@@ -227,15 +228,8 @@ impl<'a> JsonLists<'a> {
         let mut line = Vec::new();
         for (index, record) in records.enumerate() {
             line.clear();
-            line.extend_from_slice(if index == 0 { b"\n{" } else { b",\n{" });
-            for (key, field) in keys.iter().zip(record) {
-                json::append_text(&mut line, key);
-                line.push(b':');
-                field.append_json(&mut line);
-                line.push(b',');
-            }
-            line.pop();
-            line.push(b'}');
+            line.extend_from_slice(if index == 0 { b"\n" } else { b",\n" });
+            json::append_object(&mut line, keys.iter().zip(record));
             self.out.write_all(&line)?;
         }
         write!(self.out, "]")

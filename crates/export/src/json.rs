@@ -11,6 +11,15 @@ pub fn append(out: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
     value.serialize(&mut serializer).expect("a Vec takes every write, and every key is text");
 }
 
+/// Appends an object with these members, in their order.
+pub fn append_object(
+    out: &mut Vec<u8>,
+    members: impl Iterator<Item = (impl Serialize, impl Serialize)>,
+) {
+    let mut serializer = serde_json::Serializer::with_formatter(out, Harmless);
+    serializer.collect_map(members).expect("a Vec takes every write, and every key is text");
+}
+
 /// As [`append`], and faster for plain ASCII.
 #[inline]
 pub fn append_text(out: &mut Vec<u8>, text: &str) {

@@ -37,7 +37,9 @@ pub use filter::{Filter, RunChoice};
 pub use findings::{Findings, Loss, LossKind, Stray, Unkept};
 pub use header::{ProcessFile, own_recording};
 pub use live::{Liveness, OpenRange, ThreadState};
-pub use model::{Counter, Event, Kind, Process, Resource, Segment, Thread, ThreadId, Visitor};
+pub use model::{
+    Batch, Closed, Counter, Event, Kind, Process, Resource, Segment, Thread, ThreadId, Visitor,
+};
 pub use names::{DomainId, Name, NameId, PathId, PathNode, prefix};
 pub use nvtxide_setup::launcher::own_rank;
 pub use open::Error;

@@ -1,5 +1,6 @@
 //! The event model that every output shares.
 
+use crate::emitter::Label;
 use crate::{DomainId, Name, PathId, Value};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -147,6 +148,38 @@ impl Event<'_> {
     }
 }
 
+/// Push/pop ranges of one thread and domain, in the order in which they closed. None is cut, and
+/// each comes with all the ranges inside it.
+pub struct Batch<'a> {
+    pub ranges: &'a [Closed],
+    pub domain: DomainId,
+    pub thread: &'a Thread,
+    pub process: &'a Process,
+    pub(crate) labels: &'a [Label],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Closed {
+    pub start_ns: u64,
+    pub duration_ns: u64,
+    pub self_ns: u64,
+    /// For [`Batch::name`].
+    pub name: u16,
+}
+
+impl Batch<'_> {
+    #[inline]
+    pub fn name(&self, number: u16) -> &Name {
+        &self.labels[usize::from(number)].name
+    }
+
+    /// Every name's number is below this.
+    #[inline]
+    pub fn name_count(&self) -> usize {
+        self.labels.len()
+    }
+}
+
 /// What one visitor reads in one go: a thread's events or a stretch of them, or several threads'.
 #[derive(Clone, Copy, Debug)]
 pub struct Segment {
@@ -170,6 +203,15 @@ pub trait Visitor {
     const SPLITS: bool = false;
     /// A segment then ends at the first block after so many bytes of records, or sooner.
     const SEGMENT_BYTES: u64 = 2 << 20;
+
+    /// Whether most push/pop ranges may come through `batch`, which is several times as fast. The
+    /// others may then lack their payloads.
+    const BATCHES: bool = false;
+
+    /// In place of `begin` and `event`, for ranges inside those that have begun and are still open.
+    fn batch(&mut self, _batch: &Batch<'_>) -> Result<(), Self::Error> {
+        Ok(())
+    }
 
     fn begin_segment(&mut self, _segment: Segment) -> Result<(), Self::Error> {
         Ok(())

@@ -170,6 +170,23 @@ impl Stack {
         Ok(())
     }
 
+    /// Ranges have closed directly inside the innermost open one, with no frames of their own.
+    pub fn note_closed(&mut self, last: &Label, duration_ns: u64) {
+        credit(&mut self.frames, duration_ns);
+        if self.frames.is_empty() {
+            let call = Call { label: last.clone(), payload: None, ns: 0, epoch: 0, id: 0 };
+            self.frames.push(Frame {
+                call,
+                is_recorded: true,
+                depth: 0,
+                children_ns: 0,
+                path: None,
+            });
+            self.frames.pop();
+            self.has_closed = true;
+        }
+    }
+
     /// The id of the innermost open range, if its push was recorded.
     #[inline(always)]
     pub fn innermost_id(&self) -> Option<u64> {

@@ -85,7 +85,17 @@ impl Stream {
         }
     }
 
-    /// The same for a `pop` that says nothing.
+    /// Whether the visitor has seen every open range of the label's domain begin.
+    pub fn is_all_begun(&self, label: &Label) -> bool {
+        self.stacks.get(usize::from(label.domain_number)).is_none_or(Stack::is_all_begun)
+    }
+
+    /// Ranges of so many nanoseconds have come and gone in a batch. `last` is the last one's.
+    pub fn note_closed(&mut self, last: &Label, duration_ns: u64) {
+        stack(&mut self.stacks, last.domain_number).note_closed(last, duration_ns);
+    }
+
+    /// As `push_plain`, for a `pop` that says nothing.
     #[inline(always)]
     pub fn pop_plain<V: Visitor>(
         &mut self,

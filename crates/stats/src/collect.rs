@@ -1,12 +1,13 @@
 //! Summing a trace's events into rows.
 
+use crate::batches::BatchSums;
 use crate::grouping::{Census, Entry, GroupId, Grouper, Groups, NO_GROUP};
 use crate::instants::{Counters, Instants, Marks};
 use crate::nesting::{Beginning, Frame, RangeKey, Stacks};
 use crate::rows::{Key, NO_ROW, Row, RowId, Rows};
 use crate::{MOST_NAMES, Progress, Query, Totals, Unclosed};
 use foldhash::{HashMap, HashSet};
-use nvtxide_reader::{DomainId, Event, Findings, Kind, ThreadId, Trace, Visitor};
+use nvtxide_reader::{Batch, DomainId, Event, Findings, Kind, ThreadId, Trace, Visitor};
 use std::convert::Infallible;
 
 /// How to read a trace once.
@@ -64,6 +65,7 @@ struct Collector<'a, const PLAIN: bool> {
     pass: Pass<'a>,
     grouper: Grouper<'a>,
     stacks: Stacks,
+    batch_sums: BatchSums,
     rows: Rows,
     marks: Marks,
     counters: Counters,
@@ -85,6 +87,7 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
             pass,
             grouper: grouper.with_most_groups(most_groups),
             stacks: Stacks::default(),
+            batch_sums: BatchSums::default(),
             rows: Rows::default(),
             marks: Marks::default(),
             counters: Counters::default(),
@@ -264,6 +267,19 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
 impl<const PLAIN: bool> Visitor for Collector<'_, PLAIN> {
     type Error = Infallible;
     const SPLITS: bool = PLAIN;
+    const BATCHES: bool = PLAIN;
+
+    fn batch(&mut self, batch: &Batch<'_>) -> Result<(), Infallible> {
+        let (split, &Batch { domain, thread, process, .. }) = (self.pass.query.split, batch);
+        self.totals.ranges += batch.ranges.len() as u64;
+        self.stacks.enter(thread, domain);
+        let Self { batch_sums, grouper, rows, stacks, .. } = self;
+        batch_sums.add(batch, grouper, rows, &mut stacks.current, |grouper, rows, group| {
+            let key = Key { group, domain, parent: NO_ROW, owner: split.owner(thread, process) };
+            rows.find(key, || Row::new(key, grouper.name(group).clone(), split, thread, process))
+        });
+        Ok(())
+    }
 
     fn end_segment(&mut self) -> Result<(), Infallible> {
         self.stacks.leave(|range, row, ns| self.overlaps.push((range, row, ns)));

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod arrange;
+mod batches;
 mod collect;
 mod diff;
 mod durations;

@@ -78,6 +78,11 @@ impl Stack {
         0
     }
 
+    /// Notes that closed ranges of the group cover a further stretch.
+    pub fn cover_more(&mut self, group: GroupId, ns: u64) {
+        self.covered_ns[group as usize] = self.covered_ns(group).wrapping_add(ns);
+    }
+
     /// Notes that `frame` lasted so long. Returns how much of that its group had not yet covered.
     #[inline(always)]
     pub fn cover(&mut self, frame: &Frame, duration_ns: u64) -> u64 {

@@ -1,5 +1,6 @@
 //! Turning records into calls on a stream.
 
+use super::batch::Batcher;
 use super::labels::Labels;
 use crate::blocks::Block;
 use crate::decoder::{Damaged, Input};
@@ -17,6 +18,7 @@ use nvtxide_format::take;
 #[derive(Default)]
 pub struct Decoder {
     pub labels: Labels,
+    batcher: Batcher,
     /// The latest `Time`, on the trace's axis.
     base_ns: i64,
     /// Whether the stream's state comes from a preamble that left something out.
@@ -119,7 +121,14 @@ impl Decoder {
     ) -> Result<Result<(), Damaged>, V::Error> {
         while input.has_more() {
             let start = input.offset();
-            if out.takes.nested && matches!(input.rest[0], tag::PUSH..=tag::POP_IN_DOMAIN) {
+            let is_pop = matches!(input.rest[0], tag::POP | tag::POP_IN_DOMAIN);
+            if V::BATCHES
+                && out.takes.nested
+                && !is_pop
+                && (0..i64::MAX / 2).contains(&self.base_ns)
+            {
+                self.batcher.read(input, self.labels.all(), self.base_ns as u64, stream, out)?;
+            } else if out.takes.nested && (is_pop || input.rest[0] == tag::PUSH) {
                 self.read_plain(input, stream, out)?;
             }
             if input.offset() == start
@@ -146,7 +155,7 @@ impl Decoder {
         while let Some((&head, mut rest)) = at.rest.split_first_chunk() {
             let head = u32::from_le_bytes(head);
             let ns = self.time(head >> 8);
-            let is_done = if head as u8 == tag::PUSH {
+            let is_done = if head as u8 == tag::PUSH && !V::BATCHES {
                 let label = take(&mut rest).and_then(|number| self.labels.get(number));
                 let Some(label) = label else { break };
                 stream.push_plain(label, ns, at.event_id(), &wanted, out)?

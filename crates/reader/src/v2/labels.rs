@@ -29,6 +29,10 @@ impl Labels {
         self.labels.get(usize::from(number))
     }
 
+    pub fn all(&self) -> &[Label] {
+        &self.labels
+    }
+
     #[inline(never)]
     pub fn add<V: Visitor>(&mut self, label: &label::Label<'_>, out: &Emitter<'_, V>) {
         if self.labels.len() >= NO_LABEL.into() {

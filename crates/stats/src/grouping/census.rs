@@ -32,10 +32,10 @@ impl Default for Uses {
 
 impl Uses {
     #[inline]
-    pub fn add(&mut self, process: usize, ns: u64) {
-        self.calls += 1;
-        self.first_ns = self.first_ns.min(ns);
-        self.last_ns = self.last_ns.max(ns);
+    pub fn add(&mut self, process: usize, calls: u64, [first_ns, last_ns]: [u64; 2]) {
+        self.calls += calls;
+        self.first_ns = self.first_ns.min(first_ns);
+        self.last_ns = self.last_ns.max(last_ns);
         if self.processes.last() != Some(&(process as u32)) {
             self.processes.push(process as u32);
         }

@@ -100,10 +100,16 @@ impl<'a> Grouper<'a> {
 
     #[inline(always)]
     pub fn count_use(&mut self, uses: u32, process: usize, ns: u64) {
+        self.count_uses(uses, process, 1, [ns; 2]);
+    }
+
+    /// `span` has the first and the last start of the calls.
+    #[inline(always)]
+    pub fn count_uses(&mut self, uses: u32, process: usize, calls: u64, span: [u64; 2]) {
         if uses != NONE
             && let Some(census) = &mut self.census
         {
-            census.uses[uses as usize].add(process, ns);
+            census.uses[uses as usize].add(process, calls, span);
         }
     }
 

@@ -8,6 +8,7 @@ use nvtxide_format::token::Number;
 use nvtxide_reader::{
     Event, Filter, Findings, Kind, LossKind, Name, Segment, ThreadId, Trace, Value, Visitor,
 };
+use nvtxide_stats::{Query, Row as Figures, Stats};
 use nvtxide_tests::scratch;
 use nvtxide_writer::{DeferredKind, Label, Limits, Payload, ProcessInfo, ThreadKey, Writer};
 use std::collections::{BTreeMap, HashMap};
@@ -318,6 +319,30 @@ fn every_event_comes_back_and_a_view_only_leaves_some_out() {
         check_windows(&Trace::open(&path, &filter).unwrap(), &named, seed);
     }
     assert!(continuing_segments > 1000, "threads are cut into segments");
+}
+
+/// Plain statistics take most ranges in batches, and those with a depth take them one by one.
+#[test]
+fn batches_give_the_same_statistics() {
+    let folder = scratch();
+    let path = folder.path().join("random.nvtxide");
+    for seed in 0..40 {
+        let rows = write_random(&path, seed, CALLS);
+        let window = open(&path).window(rows[100].start_ns, rows[300].start_ns);
+        for trace in [open(&path), window] {
+            let figures = |depth| {
+                let grouping = if seed % 2 == 0 { "none" } else { "\\d" }.parse().unwrap();
+                let query = Query { depth, grouping, ..Query::default() };
+                let rows = Stats::of(&trace, &query, &|_| ()).rows.into_iter();
+                Vec::from_iter(rows.map(
+                    |Figures { name, durations, total_ns, self_ns, .. }| {
+                        (name, durations.count(), durations.median(), total_ns, self_ns)
+                    },
+                ))
+            };
+            assert_eq!(figures(None), figures(Some(u32::MAX)), "seed {seed}");
+        }
+    }
 }
 
 #[test]

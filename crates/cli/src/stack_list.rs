@@ -45,7 +45,7 @@ pub fn levels(trace: &Trace, stack: &Stack) -> Vec<(Time, String)> {
             text += &format!(" (the innermost of {})", levels.len());
         }
         if *is_cut {
-            text += " (partly unrecorded)";
+            text += " (inner ranges may be unrecorded)";
         }
         (Time(*age_ns as f64), text)
     };

@@ -26,7 +26,7 @@ pub struct Level {
     pub name: String,
     /// The greatest among the threads. It runs to [`Life::until_ns`].
     pub age_ns: u64,
-    /// A pause or another gap lies within it, so it may have closed unseen.
+    /// A pause or another gap lies within it, so ranges inside it may be missing.
     pub is_cut: bool,
 }
 

@@ -1,5 +1,6 @@
 //! The parts of the benchmark. Each makes one table.
 
+mod answers;
 mod calls;
 mod compile;
 mod control;
@@ -45,6 +46,8 @@ pub enum Section {
     Reading,
     /// 10 million ranges of one thread, whole and by windows, beside DuckDB
     Duckdb,
+    /// `stacks` on 1,000 ranks, and the memory for numbered names
+    Answers,
     /// The viewer on 100 million ranges, and a page of 3 million
     Viewing,
     /// Summarising and exporting 100 million. It takes minutes, and 10 GB of disk
@@ -65,6 +68,7 @@ impl Section {
             Self::FanOut => fan_out::run,
             Self::Reading => reading::run,
             Self::Duckdb => duckdb::run,
+            Self::Answers => answers::run,
             Self::Viewing => viewing::run,
             Self::Huge => reading::run_huge,
         };

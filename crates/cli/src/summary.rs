@@ -5,7 +5,7 @@ use crate::progress;
 use crate::tables::{Format, Grid, Label};
 use crate::text::{self, Time, counted};
 use nvtxide_reader::Trace;
-use nvtxide_stats::{MOST_NAMES, Query, Stats, Totals};
+use nvtxide_stats::{Grouping, MOST_NAMES, Query, Stats, Totals};
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
@@ -14,8 +14,14 @@ const TOP_RANGES: usize = 10;
 const LINES_OF_A_NOTE: usize = 5;
 
 /// Prints the summary of `trace`, which is in `folder`, on stderr.
-pub fn print(folder: &Path, trace: &Trace, why_empty: &str) -> anyhow::Result<()> {
-    let query = Query { top: Some(TOP_RANGES), is_bounded: true, ..Query::default() };
+pub fn print(
+    folder: &Path,
+    trace: &Trace,
+    grouping: &Grouping,
+    why_empty: &str,
+) -> anyhow::Result<()> {
+    let grouping = grouping.clone();
+    let query = Query { grouping, top: Some(TOP_RANGES), is_bounded: true, ..Query::default() };
     let stats = progress::stats(trace, &query);
     notes::warn_of_losses(&stats.findings);
     // One write, so that the summaries of ranks do not interleave.

@@ -186,6 +186,12 @@ pub fn write_csv<'a>(
                 match field {
                     Field::Null | Field::Json(serde_json::Value::Null) => csv.write_field("")?,
                     Field::Text(text) => csv.write_field(text::for_spreadsheet(text).as_bytes())?,
+                    Field::Json(serde_json::Value::String(text)) => {
+                        csv.write_field(text::for_spreadsheet(text).as_bytes())?
+                    }
+                    Field::Json(serde_json::Value::Number(number)) => {
+                        csv.write_field(number.to_string())?
+                    }
                     Field::Json(value) => {
                         csv.write_field(text::for_spreadsheet(&value.to_string()).as_bytes())?
                     }

@@ -36,6 +36,9 @@ use std::sync::Arc;
 
 pub const MOST_NAMES: u32 = 1 << 20;
 
+/// More open ranges than this suggest a missing pop, which is worth a second reading for a tree.
+const MANY_INCOMPLETE: usize = 100;
+
 /// Is told of bytes read. Each reading of a trace adds up to [`Trace::size`], and there may be several.
 pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);
 
@@ -126,7 +129,9 @@ impl Stats {
     pub fn of(trace: &Trace, query: &Query, progress: Progress<'_>) -> Self {
         let (mut found, groups) = learning::collect(trace, query, progress);
         let pass = Pass::new(trace, query, &groups, progress);
-        if query.tree && found.unclosed.iter().any(|open| open.count > 1) {
+        // Where the recording stopped early, the ranges that lack a pop are cut rather than unclosed.
+        let is_repeated = found.unclosed.iter().any(|open| open.count > 1);
+        if query.tree && (is_repeated || found.incomplete.len() > MANY_INCOMPLETE) {
             let leaked = std::mem::take(&mut found.incomplete);
             drop(found);
             found = Pass { leaked: Some(&leaked), ..pass }.run();

@@ -4,6 +4,7 @@ mod destination;
 mod flags;
 mod replacement;
 
+use crate::grouping::GroupFlag;
 use crate::{injection, no_trace, notes, summary, text};
 use clap::ValueHint;
 use destination::Destination;
@@ -33,6 +34,8 @@ pub struct Args {
     #[arg(short, long, value_name = "DIR", env = settings::OUTPUT, value_hint = ValueHint::DirPath)]
     output: Option<PathBuf>,
     #[command(flatten)]
+    group: GroupFlag,
+    #[command(flatten)]
     given: Given,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "CMD")]
@@ -40,7 +43,7 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
-pub fn run(Args { output, given, command }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { output, group, given, command }: Args) -> anyhow::Result<ExitCode> {
     let settings = given.check()?;
     let library = injection::library()?;
     let origin = run::of_command(&settings);
@@ -72,7 +75,7 @@ pub fn run(Args { output, given, command }: Args) -> anyhow::Result<ExitCode> {
     if let Ok(ended) = &ended {
         local::finish(&folder);
         replacement.iter().for_each(Replacement::finish);
-        if let Err(error) = report(&destination, &origin, &settings, &program, ended) {
+        if let Err(error) = report(&destination, &origin, &settings, &program, ended, &group) {
             notes::warn(format_args!("{error:#}"));
         }
     }
@@ -91,6 +94,7 @@ fn report(
     settings: &Settings,
     program: &Command,
     ended: &Ended,
+    group: &GroupFlag,
 ) -> anyhow::Result<()> {
     let folder = &destination.folder;
     let is_own = |path: &PathBuf| FileName::of(path).is_some_and(|it| it.family == origin.family);
@@ -99,7 +103,7 @@ fn report(
     if !own.is_empty() {
         let filter = Filter { run: RunChoice::All, ..Filter::default() };
         let why_empty = no_trace::why_no_events(settings, ended.status);
-        summary::print(folder, &Trace::open_files(&own, &filter)?, &why_empty)?;
+        summary::print(folder, &Trace::open_files(&own, &filter)?, &group.grouping, &why_empty)?;
     } else if !ended.has_survivors {
         no_trace::explain(program, ended.status, destination.marker.is_there());
     }

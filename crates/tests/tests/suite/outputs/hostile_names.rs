@@ -30,7 +30,8 @@ fn no_text_can_steer_a_terminal() {
     let mut outputs =
         vec![recording.summary.clone(), recording.command("export", "-o -").quietly()];
     for format in ["table", "csv", "json", "markdown"] {
-        for (verb, flags) in [("stats", ""), ("stats", "--tree"), ("diff", "trace")] {
+        for (verb, flags) in [("stats", ""), ("stats", "--tree"), ("stacks", ""), ("diff", "trace")]
+        {
             let ran = recording.command(verb, flags).args(["--format", format]).succeed();
             outputs.push(ran.stdout + &ran.stderr);
         }

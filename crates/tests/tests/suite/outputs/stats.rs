@@ -170,6 +170,8 @@ fn the_summary_shows_the_top_ranges_or_why_there_are_none() {
         summary.contains("1100000 ranges") && summary.contains("such as \"name #\""),
         "{summary}"
     );
+    let summary = Recording::with_flags("--group none", &*SCRIPTED, ["distinct", "5"]).summary;
+    assert!(summary.contains("  name 4\n") && !summary.contains("grouped"), "{summary}");
     assert!(Recording::of("true", [""; 0]).summary.contains("NVTX_DISABLE"));
 }
 

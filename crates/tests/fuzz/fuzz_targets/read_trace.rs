@@ -33,7 +33,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         0 => drop(parquet::write(&trace, parquet::Rows::All, out.as_file(), &|_| ()).unwrap()),
         1 => drop(sqlite::write(&trace, out.path(), &|_| ()).unwrap()),
         2..5 => drop(perfetto::write(&trace, out.as_file(), &|_| ()).unwrap()),
-        5..8 => drop(nvtxide_html::write(&trace, &filter, &mut out.as_file(), &|_| ()).unwrap()),
+        5..8 => {
+            let grouping = Default::default();
+            nvtxide_html::write(&trace, &filter, &grouping, &mut out.as_file(), &|_| ()).unwrap();
+        }
         8..10 => {
             jsonl::write(&trace, out.as_file(), &|_| ()).unwrap();
             let text = std::fs::read_to_string(&out).unwrap();

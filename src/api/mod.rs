@@ -5,3 +5,4 @@
 
 mod annotations;
 mod injection;
+mod writer;

@@ -1,29 +1,5 @@
 /* The payload and counter extensions. */
-#include "common.h"
-#include <nvtx3/nvToolsExtCounters.h>
-#include <nvtx3/nvToolsExtSemanticsTime.h>
-
-#define FLAG(name) NVTX_PAYLOAD_ENTRY_FLAG_##name
-#define TYPE(name) NVTX_PAYLOAD_ENTRY_TYPE_##name
-#define ENTRY(flag, of, label, ...)                                                                \
-    { .flags = flag, .type = of, .name = label, __VA_ARGS__ }
-#define LENGTH(n) .arrayOrUnionDetail = n
-#define SCHEMA(kind, id, ...)                                                                      \
-    schema(NVTX_PAYLOAD_SCHEMA_TYPE_##kind, id, (nvtxPayloadSchemaEntry_t[]){__VA_ARGS__},         \
-           sizeof((nvtxPayloadSchemaEntry_t[]){__VA_ARGS__}) / sizeof(nvtxPayloadSchemaEntry_t))
-#define DATA(id, value) &(nvtxPayloadData_t){id, sizeof value, &value}, 1
-
-static nvtxDomainHandle_t domain;
-
-static uint64_t schema(uint64_t kind, uint64_t id, nvtxPayloadSchemaEntry_t* entries,
-                       size_t count) {
-    nvtxPayloadSchemaAttr_t attributes = {
-        .type = kind, .entries = entries, .numEntries = count, .schemaId = id};
-    attributes.fieldMask =
-        NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_TYPE | NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_ENTRIES |
-        NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_NUM_ENTRIES | NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_SCHEMA_ID;
-    return nvtxPayloadSchemaRegister(domain, &attributes);
-}
+#include "schemas.h"
 
 static void mark(const char* name, uint64_t id, const void* payload, size_t size) {
     nvtxEventAttributes_t* attributes = named(name);
@@ -138,9 +114,49 @@ static void deferred(void) {
     nvtxEventSubmit(domain, DATA(span_on(NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_REALTIME), on_wall));
 }
 
+static void layouts(void) {
+    /* Five bytes, with no padding after them. */
+    uint64_t inner = SCHEMA(DYNAMIC, 0, ENTRY(0, TYPE(INT32), "a", ), ENTRY(0, TYPE(INT8), "b", ));
+    struct {
+        int32_t a;
+        int8_t b, next;
+    } nested = {1, 2, 3};
+    mark("nested", SCHEMA(DYNAMIC, 0, ENTRY(0, inner, "inner", ), ENTRY(0, TYPE(INT8), "next", )),
+         &nested, sizeof nested);
+
+    struct {
+        int32_t count, last;
+    } negative = {-1, 7};
+    mark("negative length",
+         SCHEMA(DYNAMIC, 0, ENTRY(0, TYPE(INT32), "count", ),
+                ENTRY(FLAG(ARRAY_LENGTH_INDEX), TYPE(INT32), "items", LENGTH(0)),
+                ENTRY(0, TYPE(INT32), "last", )),
+         &negative, sizeof negative);
+
+    struct {
+        uint64_t id;
+        int32_t last;
+    } ranged = {5, 6};
+    mark("range id",
+         SCHEMA(STATIC, 0, ENTRY(FLAG(HIDE), TYPE(RANGE_ID), "id", ),
+                ENTRY(0, TYPE(INT32), "last", )),
+         &ranged, sizeof ranged);
+
+    int32_t shape[] = {2, 2};
+    int8_t cells[] = {1, 2, 3, 4, 5};
+    nvtxPayloadData_t both[] = {
+        {SCHEMA(STATIC, 0, ENTRY(FLAG(ARRAY_FIXED_SIZE), TYPE(INT32), "shape", LENGTH(2))),
+         sizeof shape, shape},
+        {SCHEMA(DYNAMIC, 0, ENTRY(FLAG(ARRAY_LENGTH_PAYLOAD_INDEX), TYPE(INT8), "cells", LENGTH(0)),
+                ENTRY(0, TYPE(INT8), "last", )),
+         sizeof cells, cells}};
+    nvtxMarkPayload(domain, both, 2);
+}
+
 int main(int argc, char** argv) {
     domain = nvtxDomainCreateA("data");
     SCENARIO(fields);
+    SCENARIO(layouts);
     SCENARIO(counters);
     SCENARIO(deferred);
     return 2;

@@ -2,7 +2,7 @@
 
 use anyhow::anyhow;
 use nvtxide_os::injection::{self, LIST_SEPARATOR};
-use nvtxide_setup::settings::{INJECTION_PATH, TOOLS};
+use nvtxide_setup::settings::{INJECTION_PATH, TOOLS, WRITER_LIBRARY};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,7 +14,7 @@ pub fn library() -> anyhow::Result<PathBuf> {
 
 /// A tool that is named already stays attached, beside the recorder.
 pub fn inject(program: &mut Command, library: &Path) {
-    program.env(INJECTION_PATH, library);
+    program.env(INJECTION_PATH, library).env(WRITER_LIBRARY, library);
     let tools = [INJECTION_PATH, TOOLS].into_iter().filter_map(env::var_os);
     let tools = Vec::from_iter(tools.filter(|tool| !tool.is_empty() && tool != library));
     if !tools.is_empty() {

@@ -5,6 +5,8 @@ pub mod edge;
 mod record;
 mod schema;
 
+pub use record::WRITER_INTERFACE;
+
 use nvtxide_abi as abi;
 use nvtxide_os as os;
 

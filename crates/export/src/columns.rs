@@ -89,6 +89,7 @@ columns! { |event|
         style: Text, NULLABLE = style(event.kind);
         cut: Flag, REQUIRED = Cell::Flag(event.cut);
         end_tid: Int32, NULLABLE = event.end_thread.map_or(Cell::Null, |it| integer(it.tid));
+        scope: Text, NULLABLE = text(event.scope());
     }
     /// Those that are equal for the events of a thread.
     fn of_thread {

@@ -20,6 +20,19 @@ pub fn take_short<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
     input.split_off(..usize::from(length))
 }
 
+/// Takes a number of 7 bits a byte, the lowest first.
+pub fn take_varint(input: &mut &[u8]) -> Option<u64> {
+    let mut number = 0;
+    for shift in (0..u64::BITS).step_by(7) {
+        let byte = take::<u8>(input)?;
+        number |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    None
+}
+
 /// Where encoded bytes go.
 pub trait Output {
     fn put_bytes(&mut self, bytes: &[u8]) -> &mut Self;
@@ -27,6 +40,15 @@ pub trait Output {
     #[inline(always)]
     fn put<T: Pod>(&mut self, number: T) -> &mut Self {
         self.put_bytes(bytemuck::bytes_of(&number))
+    }
+
+    /// The inverse of [`take_varint`].
+    fn put_varint(&mut self, mut number: u64) -> &mut Self {
+        while number >= 0x80 {
+            self.put(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.put(number as u8)
     }
 
     /// The inverse of [`take_short`]. A longer text is cut.

@@ -20,10 +20,9 @@ byte_enum! {
         OtherThread = 5,
         /// `key` is NVTX's resource type, and `id` the object.
         Resource = 6,
-        /// `key` is the string that names the counter, and the text describes it. From version 2,
-        /// a `String` with that id comes first.
+        /// Version 1 only. `key` is the string that names the counter, and the text describes it.
         Counter = 7,
-        /// `key` as for `Counter`.
+        /// Version 1 only. `key` as for `Counter`.
         CounterUnit = 8,
         /// Version 1 only. As `Resource`, with the 4 bytes of a string's id for text.
         ResourceByString = 9,
@@ -35,6 +34,12 @@ byte_enum! {
         /// `key` is the `owner` of a thread whose name in the operating system has changed. It
         /// counts if the thread has no NVTX name.
         SystemThread = 12,
+        /// `key` is what its samples have for a category. The text is a [counter](crate::counter).
+        DescribedCounter = 13,
+        /// These three are [facts](crate::deferred::ClockFact) about the clock `id`. All of them hold.
+        TimeDomain = 14,
+        SyncPoint = 15,
+        ClockReading = 16,
     }
 }
 

@@ -51,7 +51,7 @@ pub struct FileHeader {
     pub origin: Origin,
     /// Of all that precedes. What follows changes while the process runs.
     pub checksum: u64,
-    /// `start_ns`, or the time of an earlier deferred event.
+    /// `start_ns`, or [`Self::HAS_DEFERRED`].
     pub earliest_ns: i64,
     /// The end of the room that has been handed out.
     pub allocated: u64,
@@ -124,6 +124,8 @@ pub struct UnkeptCount {
 
 impl FileHeader {
     pub const NO_RANK: u64 = u64::MAX;
+    /// The process has deferred events, and only they tell how early they are.
+    pub const HAS_DEFERRED: i64 = 0;
 
     /// The oldest blocks are overwritten on purpose. Offsets of sealed blocks go stale, and of each
     /// stream only the newest unbroken run of blocks counts.

@@ -7,6 +7,8 @@ compile_error!("traces are little-endian, and their headers are used in place");
 
 pub mod block;
 mod bytes;
+pub mod counter;
+pub mod deferred;
 pub mod definition;
 pub mod file;
 pub mod label;

@@ -5,7 +5,8 @@
 //! a record that it does not know. Later versions add only such records.
 #![forbid(unsafe_code)]
 
-use crate::bytes::{ByteCount, Output, byte_enum, take};
+use crate::bytes::{ByteCount, Output, take};
+pub use crate::deferred::{Deferred, DeferredKind, NEVER};
 use crate::definition::Definition;
 use crate::label::Label;
 use crate::token::{Number, NumberKind};
@@ -37,9 +38,6 @@ pub mod range_id {
         (id >> 40) as u32 & 0xf_ffff
     }
 }
-
-/// A deferred range with no end has this for one.
-pub const NEVER: i64 = i64::MIN;
 
 /// The first byte of each record.
 pub mod tag {
@@ -86,7 +84,7 @@ pub enum Record<'a> {
         offset: u32,
         label: u16,
     },
-    /// Of the counter that the label names.
+    /// The label has the counter's name, and for a category the `key` of its definition, or 0.
     Sample {
         offset: u32,
         label: u16,
@@ -194,24 +192,6 @@ pub struct OpenStart {
     pub is_cut: bool,
 }
 
-byte_enum! {
-    DeferredKind {
-        Range = 1,
-        Mark = 2,
-        Sample = 3,
-    }
-}
-
-/// An event that brought its own times.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deferred {
-    pub kind: DeferredKind,
-    pub label: u16,
-    pub start_ns: i64,
-    /// Of a range. It may be [`NEVER`].
-    pub end_ns: i64,
-}
-
 /// The first 32 bits of a record: `rest` is an event's offset, or a length.
 #[inline(always)]
 pub const fn head(tag: u8, rest: u32) -> u32 {
@@ -295,9 +275,7 @@ impl<'a> Record<'a> {
             Self::OpenStart(OpenStart { id, label, start_ns, is_cut }) => {
                 (tag::OPEN_START, out.put(id).put(label).put(start_ns).put(u8::from(is_cut)))
             }
-            Self::Deferred(Deferred { kind, label, start_ns, end_ns }) => {
-                (tag::DEFERRED, out.put(kind as u8).put(label).put([start_ns, end_ns]))
-            }
+            Self::Deferred(event) => (tag::DEFERRED, event.encode(out)),
             Self::Definition(definition) => {
                 (tag::DEFINITION, out.put(definition.head()).put_bytes(definition.text))
             }
@@ -369,12 +347,7 @@ impl<'a> Record<'a> {
                 start_ns: take(input)?,
                 is_cut: take::<u8>(input)? != 0,
             }),
-            tag::DEFERRED => Self::Deferred(Deferred {
-                kind: DeferredKind::from_code(take(input)?)?,
-                label: take(input)?,
-                start_ns: take(input)?,
-                end_ns: take(input)?,
-            }),
+            tag::DEFERRED => Self::Deferred(Deferred::decode(body)?),
             // A later version may define further subjects.
             tag::DEFINITION if body.len() >= Definition::HEAD => {
                 Definition::decode(body).map_or(Self::Unknown, Self::Definition)
@@ -410,7 +383,7 @@ mod tests {
             Record::Start { offset, label: 4 },
             Record::End { offset, back: 5 },
             Record::EndById { offset, domain: 6, id: 1 << 62 },
-            Record::Deferred(Deferred { kind: DeferredKind::Range, label: 1, start_ns, end_ns: 2 }),
+            Record::Deferred(Deferred::new(DeferredKind::Range, 1, start_ns, 2)),
             Record::Payload(Payload::Number(Number::signed(-1))),
             Record::Payload(Payload::Number(Number::float(1.5))),
             Record::Payload(Payload::Tokens(b"tokens")),

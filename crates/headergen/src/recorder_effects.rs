@@ -74,15 +74,15 @@ pub fn recorder_effect(function: Function) -> &'static str {
         nvtxPayloadEnumRegister => "Shows later values by their names",
         nvtxDomainIsEnabled => "Returns 0 for a domain that is left out, else 1, even while paused",
         nvtxTimestampGet => "Returns the monotonic clock in nanoseconds",
-        nvtxTimeDomainRegister => "Notes its type and resolution",
+        nvtxTimeDomainRegister => "Keeps its type, resolution and scope",
         nvtxTimerSource | nvtxTimerSourceWithData => "Reads the clock now and at each submission",
-        nvtxScopeRegister => "Returns an id and counts the call; scopes are not kept",
+        nvtxScopeRegister => "Keeps the path, for the events and counters in it",
         nvtxTimeSyncPoint | nvtxTimeSyncPointTable => {
-            "Converts later timestamps by the first and the latest point"
+            "Keeps every point, to convert earlier and later timestamps"
         }
-        nvtxTimestampConversionFactor => "Converts later timestamps by it",
+        nvtxTimestampConversionFactor => "Keeps it, to convert earlier and later timestamps",
         nvtxEventSubmit | nvtxEventBatchSubmit => "Keeps marks and ranges, at their own times",
-        nvtxCounterRegister => "Keeps the name, description and unit",
+        nvtxCounterRegister => "Keeps the name, description, scope and semantics",
         nvtxCounterSampleInt64
         | nvtxCounterSampleFloat64
         | nvtxCounterSample

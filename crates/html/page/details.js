@@ -58,7 +58,7 @@ function allFields(call, outline) {
     Category: style.category && visible(style.category),
     Domain: track?.domain && visible(track.domain),
     Rank: process?.rank?.toString(),
-    Thread: track && threadLabel(track) + (track.thread === null ? "" : ` (${track.tid})`),
+    Thread: track && threadLabel(track) + (track.thread === null || track.tid === 0 ? "" : ` (${track.tid})`),
     Process: process && processLabel(process),
     Path: lane >= LANES.nested && [...path, style.name].map(displayName).join(" › "),
   };

@@ -262,22 +262,19 @@ impl<'a> Collector<'a> {
     }
 
     /// A counter that is a group of fields or an array has a graph for each number in it.
-    fn add_samples(&mut self, thread: usize, key: &mut CounterKey, ns: u64, value: &Value) {
-        let length = key.1.len();
-        if let Value::Fields(fields) = value {
-            for (name, field) in fields {
-                key.1.extend([".", text::kept(name)]);
-                self.add_samples(thread, key, ns, field);
-                key.1.truncate(length);
+    fn add_samples(&mut self, thread: usize, event: &Event<'_>) {
+        let mut key = (event.domain, String::new(), None);
+        event.each_level(|level| {
+            if level.value.is_finite() {
+                level.write_title(text::kept(event.name.as_str()), &mut key.1);
+                key.1.truncate(text::kept(&key.1).len());
+                key.2 = level.unit.map(text::shortened);
+                self.add_sample(thread, &key, event.start_ns, level.value);
             }
-        } else if let Value::List(items) = value {
-            for (index, item) in items.iter().enumerate() {
-                key.1.extend(["[", itoa::Buffer::new().format(index), "]"]);
-                self.add_samples(thread, key, ns, item);
-                key.1.truncate(length);
-            }
-        }
-        let Some(number) = value.as_f64().filter(|number| number.is_finite()) else { return };
+        });
+    }
+
+    fn add_sample(&mut self, thread: usize, key: &CounterKey, ns: u64, number: f64) {
         if !self.buffers[thread].counters.contains_key(key) {
             let known = self.timeline.threads.get(&self.buffers[thread].thread.id);
             if !known.is_some_and(|it| it.counters.contains_key(key)) && !self.take_a_track() {
@@ -426,12 +423,8 @@ impl Visitor for Collector<'_> {
     #[inline]
     fn event(&mut self, event: &Event<'_>) -> Result<(), Cancelled> {
         let thread = self.find_thread(event);
-        match (event.kind, event.payload) {
-            (Kind::Counter, Some(value)) => {
-                let mut key = (event.domain, text::shortened(event.name.as_str()));
-                self.add_samples(thread, &mut key, event.start_ns, value);
-            }
-            (Kind::Counter, None) => {}
+        match event.kind {
+            Kind::Counter => self.add_samples(thread, event),
             _ => self.add_span(thread, event),
         }
         let chunk_events = self.options.chunk_events;

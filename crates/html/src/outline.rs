@@ -21,7 +21,7 @@ pub fn parse_track_id(id: &str) -> Option<(ThreadId, DomainId)> {
     Some((ThreadId(thread.parse().ok()?), DomainId(domain.parse().ok()?)))
 }
 
-pub fn counter_id(thread: &Thread, (domain, name): &CounterKey) -> String {
+pub fn counter_id(thread: &Thread, (domain, name, _): &CounterKey) -> String {
     format!("{}.{}.{name}", thread.process, domain.0)
 }
 
@@ -127,7 +127,10 @@ impl Sources<'_> {
             tracks.extend(own_tracks.iter().map(|track| TrackData {
                 id: track_id(thread.id, track.domain),
                 thread_id: thread.id.0.to_string(),
-                thread: thread.name.as_deref().map(text::shortened),
+                thread: match thread.id.is_track() {
+                    true => Some(text::shortened(&thread.title())),
+                    false => thread.name.as_deref().map(text::shortened),
+                },
                 tid: thread.tid,
                 domain: domain_name(track.domain),
                 nested: track.nested.len(),
@@ -135,20 +138,15 @@ impl Sources<'_> {
                 marks: track.marks.len(),
             }));
             tracks[first..].sort_by(|left, right| left.domain.cmp(&right.domain));
-            for &(key @ (domain, name), ref samples) in own_counters {
-                let counter = counters.entry(key).or_insert_with(|| {
-                    let mut registered = process.counters.iter();
-                    let registered =
-                        registered.find(|it| it.domain == *domain && *it.name == **name);
-                    CounterData {
-                        id: counter_id(thread, key),
-                        thread_ids: Vec::new(),
-                        name: text::shortened(name),
-                        domain: domain_name(*domain),
-                        unit: registered.and_then(|it| it.unit.as_deref()).map(text::shortened),
-                        low: 0.0,
-                        high: 0.0,
-                    }
+            for &(key @ (domain, name, unit), ref samples) in own_counters {
+                let counter = counters.entry(key).or_insert_with(|| CounterData {
+                    id: counter_id(thread, key),
+                    thread_ids: Vec::new(),
+                    name: name.clone(),
+                    domain: domain_name(*domain),
+                    unit: unit.clone(),
+                    low: 0.0,
+                    high: 0.0,
                 });
                 counter.thread_ids.push(thread.id.0.to_string());
                 counter.low = samples.iter().map(|it| it.low).fold(counter.low, f64::min);

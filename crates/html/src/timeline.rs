@@ -59,7 +59,8 @@ pub struct Chunk {
     pub matches: u64,
 }
 
-pub type CounterKey = (DomainId, String);
+/// With its title and its unit.
+pub type CounterKey = (DomainId, String, Option<String>);
 
 pub struct ThreadEvents {
     pub thread: Thread,

@@ -2,9 +2,11 @@
 
 use crate::blocks::Blocks;
 use crate::decoder::Decoder;
+use crate::emitter::Label;
 use crate::names::Interner;
 use crate::{Counter, DomainId, Name, Process, Resource};
 use foldhash::HashMap;
+use nvtxide_format::deferred::ClockFact;
 use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::record::MAX_DOMAINS;
 use std::collections::BTreeMap;
@@ -37,6 +39,11 @@ pub struct Definitions {
     resources: BTreeMap<(u16, u32, u64), Arc<str>>,
     /// The description and the unit.
     counters: BTreeMap<(u16, u32), [Option<String>; 2]>,
+    described_counters: Vec<(u16, u32, Vec<u8>)>,
+    /// Positions in [`Process::counters`], by domain and key, and in version 1 by domain and name.
+    counter_keys: HashMap<(u16, u32), usize>,
+    counter_names: HashMap<(u16, Arc<str>), usize>,
+    pub clock_facts: Vec<ClockFact>,
     count: usize,
 }
 
@@ -59,6 +66,10 @@ impl Definitions {
             threads: HashMap::default(),
             resources: BTreeMap::new(),
             counters: BTreeMap::new(),
+            described_counters: Vec::new(),
+            counter_keys: HashMap::default(),
+            counter_names: HashMap::default(),
+            clock_facts: Vec::new(),
             count: 0,
         };
         let Some(stream) = &blocks.definitions else { return this };
@@ -81,11 +92,8 @@ impl Definitions {
         this
     }
 
-    fn define(
-        &mut self,
-        Definition { subject, domain, key, id, text: bytes }: Definition<'_>,
-        domains: &mut Domains,
-    ) {
+    fn define(&mut self, definition: Definition<'_>, domains: &mut Domains) {
+        let Definition { subject, domain, key, id, text: bytes } = definition;
         let text: Arc<str> = match (subject, bytes.try_into()) {
             (Subject::ResourceByString, Ok(id)) => self.string(u32::from_le_bytes(id)).clone(),
             _ => String::from_utf8_lossy(bytes).into(),
@@ -116,6 +124,10 @@ impl Definitions {
                 }
                 self.resources.insert((domain, key, id), text);
             }
+            Subject::DescribedCounter => self.described_counters.push((domain, key, bytes.into())),
+            Subject::TimeDomain | Subject::SyncPoint | Subject::ClockReading => {
+                self.clock_facts.extend(ClockFact::of_definition(definition));
+            }
             Subject::Counter | Subject::CounterUnit => {
                 let texts = self.counters.entry((domain, key)).or_default();
                 texts[usize::from(subject == Subject::CounterUnit)] =
@@ -135,13 +147,40 @@ impl Definitions {
             process.resources.push(Resource { domain, kind, identifier, name });
         }
         for ((domain, name), [description, unit]) in std::mem::take(&mut self.counters) {
-            let (domain, name) = (self.domain(domain), self.string(name).clone());
-            process.counters.push(Counter { domain, name, description, unit });
+            let name = self.string(name).clone();
+            self.counter_names.insert((domain, name.clone()), process.counters.len());
+            process.counters.push(Counter::new(self.domain(domain), name, description, unit));
         }
+        for (domain, key, text) in std::mem::take(&mut self.described_counters) {
+            if let Some(counter) = Counter::decode(self.domain(domain), &text) {
+                self.counter_keys.insert((domain, key), process.counters.len());
+                process.counters.push(counter);
+            }
+        }
+    }
+
+    /// The position among the process's counters of the one whose samples have this label.
+    pub fn counter(&self, label: &Label) -> Option<usize> {
+        match self.counter_keys.get(&(label.domain_number, label.category)) {
+            None if !self.counter_names.is_empty() => {
+                self.counter_names.get(&(label.domain_number, label.name.as_str().into())).copied()
+            }
+            position => position.copied(),
+        }
+    }
+
+    /// For a thread id that a deferred event gives.
+    pub fn name_of_tid(&self, tid: u32) -> Option<Arc<str>> {
+        self.threads.get(&ThreadKey::Id(tid)).map(|(_, name)| name.clone())
     }
 
     pub fn string(&self, id: u32) -> &Arc<str> {
         self.known_string(id).unwrap_or(&self.unknown)
+    }
+
+    /// The path of a scope. The root, which holds everything, is as good as none.
+    pub fn scope(&self, id: u32) -> Option<&Arc<str>> {
+        self.known_string(id).filter(|path| &***path != "/")
     }
 
     pub fn known_string(&self, id: u32) -> Option<&Arc<str>> {

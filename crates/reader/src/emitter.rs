@@ -1,11 +1,13 @@
 //! From what the calls said to the events that a visitor sees.
 
+use crate::deferred::Pending;
 use crate::names::LocalTables;
 use crate::open::{Opened, Source};
 use crate::overlapping::Overlapping;
 use crate::plan::Takes;
 use crate::{
-    DomainId, Event, Kind, Name, PathId, PathNode, Process, Stray, Thread, ThreadId, Value, Visitor,
+    Counter, DomainId, Event, Kind, Name, PathId, PathNode, Process, Sample, Stray, Thread,
+    ThreadId, Value, Visitor,
 };
 use foldhash::HashMap;
 use std::borrow::Cow;
@@ -86,14 +88,15 @@ pub struct Memory {
     paths: HashMap<PathNode, PathId>,
     pub strays: BTreeMap<(ThreadId, DomainId, bool), Stray>,
     pub overlapping: Overlapping,
+    pub deferred: Pending,
 }
 
 impl Memory {
     pub fn new(trace: &Opened, overlapping: Overlapping) -> Self {
         let tables = Rc::new(trace.tables.clone());
         let [unknown, unnamed] = [Name::UNKNOWN, ""].map(|text| Name::new(text, false, &tables));
-        let (paths, strays) = Default::default();
-        Self { tables, unknown, unnamed, paths, strays, overlapping }
+        let (paths, strays, deferred) = Default::default();
+        Self { tables, unknown, unnamed, paths, strays, overlapping, deferred }
     }
 }
 
@@ -154,7 +157,7 @@ impl<'a> Shape<'a> {
     }
 }
 
-impl<V: Visitor> Emitter<'_, V> {
+impl<'a, V: Visitor> Emitter<'a, V> {
     /// `spare` is a name whose memory may be used again.
     #[inline]
     pub fn name(&self, text: &[u8], is_registered: bool, spare: Option<Rc<Name>>) -> Rc<Name> {
@@ -218,6 +221,33 @@ impl<V: Visitor> Emitter<'_, V> {
         if is_wanted { self.scope.from_ns..self.scope.to_ns.saturating_add(1) } else { 0..0 }
     }
 
+    pub fn counter(&self, label: &Label) -> Option<&'a Counter> {
+        self.process.counters.get(self.source.definitions.counter(label)?)
+    }
+
+    /// `scope` is the sample's own, or 0. `levels` are those of a [`Sample`].
+    pub fn show_sample(
+        &mut self,
+        call: &Call,
+        thread: &Thread,
+        scope: u32,
+        levels: &[f64],
+    ) -> Result<(), V::Error> {
+        if !self.wants(call, thread, Some(call.ns)) {
+            return Ok(());
+        }
+        let shape = Shape::new(Kind::Counter, thread, Some(call.ns));
+        let Some(counter) = self.counter(&call.label) else {
+            return self.show(call, shape, V::event);
+        };
+        let source = self.source;
+        let scope = source.definitions.scope(scope).or(counter.scope.as_ref());
+        let sample = Some(Sample { counter, scope: scope.map(|path| &**path), levels });
+        self.show(call, shape, |visitor, event| {
+            visitor.event(&Event { sample, category: 0, category_name: None, ..*event })
+        })
+    }
+
     /// Shows an event that does not nest.
     #[inline]
     pub fn show_alone(&mut self, call: &Call, mut shape: Shape<'_>) -> Result<(), V::Error> {
@@ -253,6 +283,7 @@ impl<V: Visitor> Emitter<'_, V> {
             cut: shape.cut,
             path: shape.path,
             range_id: shape.range_id,
+            sample: None,
             process: self.process,
             thread: shape.thread,
             end_thread: shape.end_thread,

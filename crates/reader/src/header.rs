@@ -1,6 +1,7 @@
 //! What a file's header says about its process, in any version.
 
 use crate::blocks::read_pod;
+use crate::deferred::Survey;
 use crate::packed::index::{PackedBlocks, is_packed};
 use crate::{Error, Loss, LossKind, Unkept, v1};
 use bytemuck::Zeroable;
@@ -24,6 +25,8 @@ pub struct ProcessFile {
     pub(crate) losses: Vec<Loss>,
     /// Set for a process in a packed file.
     pub(crate) packed: Option<Arc<PackedBlocks>>,
+    /// Empty until the file has been chosen, and if it has no deferred events.
+    pub(crate) survey: Arc<Survey>,
 }
 
 impl ProcessFile {
@@ -58,7 +61,15 @@ impl ProcessFile {
 
     pub(crate) fn new(path: &Path, version: u32, header: FileHeader, offset: u64) -> Self {
         let (path, header) = (path.to_owned(), header.into());
-        Self { path, version, header, offset, losses: Vec::new(), packed: None }
+        Self {
+            path,
+            version,
+            header,
+            offset,
+            losses: Vec::new(),
+            packed: None,
+            survey: Arc::default(),
+        }
     }
 
     fn with_guests(self, file: &File) -> Vec<Self> {

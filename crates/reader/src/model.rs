@@ -1,7 +1,7 @@
 //! The event model that every output shares.
 
 use crate::emitter::Label;
-use crate::{DomainId, Name, PathId, Value};
+use crate::{Counter, DomainId, Name, PathId, Sample, Value};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -38,15 +38,6 @@ pub struct Resource {
     pub name: Arc<str>,
 }
 
-/// A registered counter. Its samples are the [`Kind::Counter`] events of this domain and name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Counter {
-    pub domain: DomainId,
-    pub name: Arc<str>,
-    pub description: Option<String>,
-    pub unit: Option<String>,
-}
-
 /// Unique in a trace, also where the kernel reused a `tid`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ThreadId(pub u64);
@@ -54,6 +45,18 @@ pub struct ThreadId(pub u64);
 impl ThreadId {
     pub(crate) fn new(process: usize, serial: u32) -> Self {
         Self((process as u64) << 32 | u64::from(serial))
+    }
+
+    const TRACK: u32 = 1 << 31;
+
+    pub(crate) fn of_track(process: usize, number: u32) -> Self {
+        Self::new(process, Self::TRACK | number)
+    }
+
+    /// Whether it is no thread of the program, but a row of deferred events: those of one scope or
+    /// stream, or the nested ones that one thread submitted.
+    pub fn is_track(self) -> bool {
+        self.0 as u32 & Self::TRACK != 0
     }
 
     pub(crate) fn process(self) -> usize {
@@ -66,16 +69,32 @@ pub struct Thread {
     pub id: ThreadId,
     /// [`Process::index`].
     pub process: usize,
+    /// 0 for a [track](ThreadId::is_track) whose events are no thread's.
     pub tid: u32,
     /// The last name given through NVTX, whenever that was, or else the operating system's.
     pub name: Option<Arc<str>>,
+    /// Of a track.
+    pub scope: Option<Arc<str>>,
+}
+
+impl Thread {
+    /// What a timeline calls a track.
+    pub fn title(&self) -> String {
+        let own = self.name.as_deref().map_or_else(|| format!("thread {}", self.tid), String::from);
+        match (&self.scope, self.tid) {
+            (Some(scope), 0) => scope.to_string(),
+            (Some(scope), _) => format!("{scope}, {own}"),
+            (None, 0) => "deferred".into(),
+            (None, _) => format!("{own}, deferred"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Kind {
     /// A range that nests within its thread and domain.
     PushPop,
-    /// A range that may overlap any other. Deferred ranges are of this kind.
+    /// A range that may overlap any other.
     StartEnd,
     /// An instant. A sync event is a mark named after its object, with the payload field `sync`.
     Mark,
@@ -133,15 +152,23 @@ pub struct Event<'a> {
     pub cut: bool,
     /// For a range, when [`Visitor::PATHS`] is set: its node in the call tree.
     pub path: Option<PathId>,
-    /// What the start call returned, for a start/end range that is not deferred.
+    /// What the start call returned, or the id that the halves of a deferred range have.
     pub range_id: Option<u64>,
+    /// For the sample of a registered counter.
+    pub sample: Option<Sample<'a>>,
     pub process: &'a Process,
     pub thread: &'a Thread,
     /// The thread that ended a start/end range.
     pub end_thread: Option<&'a Thread>,
 }
 
-impl Event<'_> {
+impl<'a> Event<'a> {
+    /// The path of the scope that a sample or a deferred event comes from.
+    #[inline]
+    pub fn scope(&self) -> Option<&'a str> {
+        self.sample.map_or(self.thread.scope.as_deref(), |sample| sample.scope)
+    }
+
     #[inline]
     pub fn duration_ns(&self) -> Option<u64> {
         self.end_ns.map(|end| end - self.start_ns)

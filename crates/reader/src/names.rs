@@ -2,6 +2,7 @@
 //! [`Trace`](crate::Trace), across its processes and readings; which text gets which may vary.
 
 use crate::ThreadId;
+use crate::deferred::Track;
 use foldhash::HashMap;
 use std::borrow::Borrow;
 use std::cell::Cell;
@@ -118,9 +119,14 @@ pub(crate) struct Tables {
     names: Mutex<Interner<Arc<str>>>,
     paths: Mutex<Interner<PathNode>>,
     streams: Mutex<HashMap<ThreadId, u32>>,
+    tracks: Mutex<Interner<Track>>,
 }
 
 impl Tables {
+    pub fn tracks(&self) -> MutexGuard<'_, Interner<Track>> {
+        self.tracks.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn names(&self) -> MutexGuard<'_, Interner<Arc<str>>> {
         self.names.lock().unwrap_or_else(PoisonError::into_inner)
     }

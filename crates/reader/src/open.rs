@@ -2,6 +2,7 @@
 
 use crate::blocks::Blocks;
 use crate::choice::{Chosen, choose};
+use crate::deferred::Survey;
 use crate::definitions::{Definitions, Domains, domain_id};
 use crate::header::unpadded;
 use crate::names::Tables;
@@ -85,18 +86,20 @@ impl Opened {
         }
         let (files, empty_files) = read_headers(&place)?;
         let Chosen { mut files, run_count } = choose(&place, files, filter.run, None)?;
+        survey_deferred(&mut files);
         align_clocks(&mut files);
-        let headers = files.iter().filter(|file| file.has_header()).map(|file| &*file.header);
+        let headers = files.iter().filter(|file| file.has_header());
         let start_unix_ns = headers.map(earliest_unix_ns).min().unwrap_or(0);
         Self { run_count, ..Self::empty(place, filter, start_unix_ns) }
             .with_files(files, empty_files)
     }
 
     /// Its processes are one run, and on one time axis already.
-    fn packed(place: Place, filter: &Filter, index: Index) -> Result<Self, Error> {
+    fn packed(place: Place, filter: &Filter, mut index: Index) -> Result<Self, Error> {
         if let RunChoice::Number(number @ (0 | 2..)) = filter.run {
             return Err(Error::NoRun { number, run_count: 1 });
         }
+        survey_deferred(&mut index.processes);
         let empty = Self::empty(place, filter, index.start_unix_ns);
         let mut opened = empty.with_files(index.processes, Vec::new())?;
         opened.packed_window = Some(index.window);
@@ -132,6 +135,7 @@ impl Opened {
         let (files, empty_files) = read_headers(&self.place)?;
         let known = self.processes.first().map(|process| process.file.as_path());
         let Chosen { mut files, run_count } = choose(&self.place, files, self.filter.run, known)?;
+        survey_deferred(&mut files);
         align_clocks(&mut files);
         let same = Self {
             place: self.place.clone(),
@@ -290,7 +294,18 @@ fn align_clocks(files: &mut [ProcessFile]) {
     }
 }
 
-fn earliest_unix_ns(header: &FileHeader) -> i64 {
-    let earliest = Some(header.earliest_ns).filter(|ns| (1..header.start_ns).contains(ns));
-    header.start_unix_ns.saturating_sub(earliest.map_or(0, |ns| header.start_ns - ns))
+/// A file that cannot be read fails when it is opened.
+fn survey_deferred(files: &mut [ProcessFile]) {
+    for file in files {
+        if file.version >= 2 && file.header.earliest_ns == FileHeader::HAS_DEFERRED {
+            file.survey = Survey::of(file).unwrap_or_default().into();
+        }
+    }
+}
+
+fn earliest_unix_ns(file: &ProcessFile) -> i64 {
+    let header = &file.header;
+    let earliest_ns = file.survey.earliest_ns.or(Some(header.earliest_ns).filter(|ns| *ns > 0));
+    let before_start = earliest_ns.map_or(0, |ns| header.start_ns.saturating_sub(ns).max(0));
+    header.start_unix_ns.saturating_sub(before_start).max(0)
 }

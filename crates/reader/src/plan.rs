@@ -3,7 +3,7 @@
 use crate::blocks::{Block, History};
 use crate::open::Source;
 use crate::trace::{Extent, View};
-use crate::{Loss, LossKind, Trace};
+use crate::{Loss, LossKind, ThreadId, Trace, deferred};
 use foldhash::HashMap;
 use nvtxide_format::block::flag;
 use std::fs::File;
@@ -24,7 +24,8 @@ pub struct Takes {
 }
 
 impl Takes {
-    const ALL: Self = Self { nested: true, start_end: true, deferred: true };
+    /// Version 1 has no part of its own for deferred events, and takes them regardless.
+    const ALL: Self = Self { nested: true, start_end: true, deferred: false };
     const START_END: Self = Self { nested: false, start_end: true, deferred: false };
     const DEFERRED: Self = Self { nested: false, start_end: false, deferred: true };
 }
@@ -100,7 +101,7 @@ impl Plan {
             let may_cut_before = |block: &Block| {
                 // What is open there must be known to reach the window.
                 source.blocks.have_preambles()
-                    && (takes.nested || !takes.start_end)
+                    && takes.nested
                     && !block.has(flag::ABRIDGED)
                     && source.trace_time(block.first_ns) >= trace.view.scope.from_ns
                     && trace.view.old_bytes(*process, block) == 0
@@ -139,6 +140,12 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn add_parts(&mut self, file: &File) {
         let blocks = &self.source.blocks;
+        if blocks.have_preambles() && !matches!(self.view.extent, Extent::Newest { .. }) {
+            self.add(deferred::blocks(blocks, file), Takes::DEFERRED);
+        }
+        if self.view.scope.thread.is_some_and(ThreadId::is_track) {
+            return;
+        }
         let streams = || blocks.streams.values();
         // The streams whose start/end ranges cannot be matched block by block.
         let joined_flags = match streams().any(|it| it.newest.has_so_far(flag::ENDS_BY_ID)) {
@@ -210,13 +217,6 @@ impl Planner<'_> {
         let blocks = history.between(&first, &last);
         self.count_missing(&blocks);
 
-        if newest.has_so_far(flag::DEFERRED) {
-            let mut others = history.between(&unseen, &newest);
-            let is_taken =
-                |block: &Block| (first.sequence..=last.sequence).contains(&block.sequence);
-            others.retain(|block| block.has(flag::DEFERRED) && !is_taken(block));
-            self.add(others, Takes::DEFERRED);
-        }
         self.add(blocks, takes);
     }
 

@@ -102,7 +102,8 @@ impl Trace {
         for (process, source) in self.sources() {
             losses.extend_from_slice(&source.blocks.process.losses);
             losses.extend(self.plan().losses.get(&process).into_iter().flatten().cloned());
-            for Unkept { what, count } in source.blocks.process.unkept() {
+            let file = &source.blocks.process;
+            for Unkept { what, count } in file.unkept().chain(file.survey.unkept()) {
                 let sum = unkept.entry(what).or_default();
                 *sum = sum.saturating_add(count);
             }

@@ -6,7 +6,7 @@ use crate::emitter::{Emitter, Memory};
 use crate::overlapping::{self, Overlapping};
 use crate::plan::{Part, Stretch};
 use crate::stream::Stream;
-use crate::{Loss, Stray, Thread, Trace, Visitor};
+use crate::{Loss, Stray, Thread, Trace, Visitor, deferred};
 use std::collections::{BTreeMap, VecDeque};
 use std::fs::File;
 use std::io;
@@ -92,15 +92,12 @@ impl SegmentReader {
                 return Ok(false);
             }
         };
-        let mut takes = part.takes;
-        // A part of their own has those that lie outside the window's blocks.
-        takes.deferred &= !self.walk.is_past_window;
         let out = &mut Emitter {
             trace: &trace.opened,
             source,
             process: &trace.processes()[part.process],
             scope: trace.view.scope,
-            takes,
+            takes: part.takes,
             is_catching_up: false,
             memory: &mut self.memory,
             visitor,
@@ -294,6 +291,7 @@ impl Walk {
             |_, start| Some(may_lack_ends || start.call.epoch != last_epoch),
             out,
         )?;
+        deferred::finish(out)?;
         overlapping::finish(out)
     }
 }

@@ -40,7 +40,8 @@ pub struct Restatement {
 
 impl Stream {
     pub fn new(process: usize, number: u32, first_block: u64, kept_since_ns: u64) -> Self {
-        let thread = Thread { id: ThreadId::new(process, 0), process, tid: 0, name: None };
+        let thread =
+            Thread { id: ThreadId::new(process, 0), process, tid: 0, name: None, scope: None };
         Self {
             number,
             first_block,
@@ -143,10 +144,10 @@ impl Stream {
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
         self.now_ns = call.ns;
-        self.deferred(Kind::Counter, call, Some(call.ns), out)
+        out.show_sample(call, &self.thread, 0, &[])
     }
 
-    /// An event that brought its own times.
+    /// An event of version 1 that brought its own times, which the recorder has converted.
     pub fn deferred<V: Visitor>(
         &self,
         kind: Kind,
@@ -293,7 +294,7 @@ impl Stream {
             let process = self.thread.process;
             let id = ThreadId::new(process, serial);
             out.trace.tables.streams().insert(id, self.number);
-            self.thread = Rc::new(Thread { id, process, tid, name });
+            self.thread = Rc::new(Thread { id, process, tid, name, scope: None });
         } else if name != self.thread.name {
             // A flight recorder has no room for a definition of each name.
             Rc::make_mut(&mut self.thread).name = name;

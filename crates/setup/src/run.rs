@@ -3,14 +3,14 @@
 
 use crate::folder::{self, FileName, with_header};
 use crate::launcher::{self, Launch};
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
 use crate::{force, output};
 use nvtxide_format::file::{FileHeader, Origin};
 use nvtxide_format::hash;
 use nvtxide_os::clock::{SystemClock, now_ns};
 use nvtxide_os::lineage::{self, Environment, Process};
 use nvtxide_os::process;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// How `nvtxide record` hands its origin down: as [`to_variable`] writes it.
@@ -46,11 +46,10 @@ fn from_variable() -> Option<Origin> {
 }
 
 /// For a process that begins to record: its folder, which is absolute and exists, and its origin.
-pub fn begin(settings: &Settings) -> io::Result<(PathBuf, Origin)> {
-    let given = nvtxide_os::setting(settings::OUTPUT).ok_or(ErrorKind::InvalidInput)?;
+pub fn begin(settings: &Settings, given: &std::ffi::OsStr) -> io::Result<(PathBuf, Origin)> {
     let output = output::expand_home(given.as_ref());
     let launch = launcher::find();
-    let is_given = |it: &Environment| it.get(c"NVTXIDE_OUTPUT") == Some(&given);
+    let is_given = |it: &Environment| it.get(c"NVTXIDE_OUTPUT") == Some(given);
     let (folder, mut origin) = match from_variable() {
         Some(origin) if output.is_absolute() => (output, origin),
         Some(origin) => {

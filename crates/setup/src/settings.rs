@@ -2,6 +2,9 @@
 //! that sets it.
 
 pub const OUTPUT: &str = "NVTXIDE_OUTPUT";
+/// The folder where none is named.
+pub const DEFAULT_OUTPUT: &str = "nvtxide-trace";
+pub const WRITER_LIBRARY: &str = "NVTXW3_LIBRARY";
 pub const INJECTION_PATH: &str = "NVTX_INJECTION64_PATH";
 pub const TOOLS: &str = "NVTXIDE_TOOLS";
 /// What `NVTX_INJECTION64_PATH` really holds, where the preloaded `getenv` says otherwise.

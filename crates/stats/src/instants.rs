@@ -3,7 +3,7 @@
 use crate::grouping::{GroupId, Grouper, NO_GROUP};
 use crate::{Query, Split};
 use foldhash::HashMap;
-use nvtxide_reader::{DomainId, Event, Thread, Trace, Value};
+use nvtxide_reader::{DomainId, Event, Level, Thread, Trace};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -106,20 +106,19 @@ pub(crate) struct Counters {
 
 impl Counters {
     pub fn add(&mut self, sample: &Event<'_>, split: Split) {
-        sample.name.as_str().clone_into(&mut self.name);
-        self.add_value(sample.payload.unwrap_or(&Value::Null), sample, split);
+        let mut has_number = false;
+        sample.each_level(|level| {
+            has_number = true;
+            self.add_value(level, sample, split);
+        });
+        if !has_number {
+            let level = Level { path: "", scope: sample.scope(), unit: None, value: f64::NAN };
+            self.add_value(level, sample, split);
+        }
     }
 
-    fn add_value(&mut self, value: &Value, sample: &Event<'_>, split: Split) {
-        if let Value::Fields(fields) = value {
-            let length = self.name.len();
-            for (key, field) in fields {
-                self.name.extend([".", key]);
-                self.add_value(field, sample, split);
-                self.name.truncate(length);
-            }
-            return;
-        }
+    fn add_value(&mut self, level: Level<'_>, sample: &Event<'_>, split: Split) {
+        level.write_title(sample.name.as_str(), &mut self.name);
         let rows = self
             .rows
             .entry((sample.domain, split.owner(sample.thread, sample.process)))
@@ -131,7 +130,7 @@ impl Counters {
                 rows.entry(name.clone()).or_insert(Instants::new(name, split, sample))
             }
         };
-        let number = value.as_f64().filter(|number| number.is_finite());
+        let number = Some(level.value).filter(|number| number.is_finite());
         row.add(1, [sample.start_ns; 2], number.map(|number| Values::of(number, sample.start_ns)));
     }
 

@@ -248,9 +248,9 @@ impl<'a> ThreadWriter<'a> {
         payload: Option<Payload<'_>>,
     ) {
         let label = self.state.put_details(&details(Some(label), payload));
-        self.state.put(Record::Deferred(Deferred { kind, label, start_ns, end_ns }));
+        self.state.put(Record::Deferred(Deferred::new(kind, label, start_ns, end_ns)));
         self.state.stream.flag(flag::DEFERRED);
-        *self.earliest_ns = start_ns.min(*self.earliest_ns);
+        *self.earliest_ns = nvtxide_format::file::FileHeader::HAS_DEFERRED;
     }
 
     /// Recording goes on after a pause, which cuts the open ranges. Meanwhile, so many `unseen`

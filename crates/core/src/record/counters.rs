@@ -4,19 +4,32 @@
 use super::details::{Call, Details, Message, Scratch, Simple, Style};
 use super::file::Unkept;
 use super::names::Domain;
-use super::{payload, process};
-use crate::abi::nvtxCounterAttr_t;
-use crate::schema::{self, Borrowed, Table};
+use super::payload::{self, TYPES, key_of};
+use super::{process, scopes};
+use crate::abi::*;
+use crate::os::PageVec;
+use crate::schema::{self, Borrowed, CounterSemantics, Entry, Moment, Role, Semantics, Table};
+use nvtxide_format::counter::{Meaning, put_names};
 use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::record::Payload;
 use nvtxide_format::token::Number;
 use std::ffi::CStr;
 
+/// How many fields of a group may have a meaning of their own.
+const MOST_FIELDS: usize = 4096;
+const MAX_DEPTH: usize = 8;
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Counter {
     name: u32,
+    /// Of its definition.
+    key: u32,
     pub schema: u64,
     pub clock: u64,
+    pub scope: u64,
+    /// Its samples are recorded as deferred ones, since they have scopes of their own, or are
+    /// changes, which the reader adds up in the order of time.
+    pub is_deferred: bool,
 }
 
 static COUNTERS: Table<Counter> = Table::new();
@@ -25,25 +38,37 @@ impl Counter {
     /// `None` for want of memory.
     pub fn register(domain: Domain, id: u64, given: Borrowed<'_, nvtxCounterAttr_t>) -> Option<()> {
         let bytes = |text: Option<_>| text.map_or(&[][..], CStr::to_bytes);
-        let unit = given.semantics().counter().and_then(|meaning| meaning.unit());
-        let name = process::with(|process| {
-            let text = bytes(given.name());
-            let key = process.register_string(text)?;
-            process
-                .define(Definition { id: key.into(), ..Definition::new(Subject::String, text) })?;
-            for (subject, text) in
-                [(Subject::Counter, given.description()), (Subject::CounterUnit, unit)]
-            {
-                process.define(Definition {
-                    domain: domain.0,
-                    key,
-                    ..Definition::new(subject, bytes(text))
-                })?;
-            }
-            Some(key)
+        let semantics = Semantics::of(given.semantics(), &payload::label);
+        let mut text = Description {
+            domain,
+            whole: semantics.counter,
+            text: Bytes(PageVec::new(), true),
+            path: PageVec::new(),
+            fields_left: MOST_FIELDS,
+            is_deferred: false,
+        };
+        let entries =
+            TYPES.schema(domain.0.into(), given.schemaId).map_or(&[][..], |it| &it.entries);
+        let general = entries.iter().filter(|entry| entry.moment == Moment::Any);
+        let mut stated = [given.scopeId, semantics.scope]
+            .into_iter()
+            .chain(general.map(|it| it.semantics.scope));
+        let scope = stated.rfind(|scope| *scope != NVTX_SCOPE_NONE).unwrap_or(NVTX_SCOPE_NONE);
+        put_names(&mut text.text, bytes(given.name()), bytes(given.description()));
+        text.add_meaning(semantics.counter, scope, schema::largest_integer(given.schemaId));
+        text.add_fields(entries, MAX_DEPTH)?;
+
+        let Description { text: Bytes(text, true), is_deferred, .. } = text else { return None };
+        let (name, key) = process::with(|process| {
+            // Equal counters are one, and others of the same name stay apart.
+            let key = process.register_string(&text)?;
+            let definition = Definition::new(Subject::DescribedCounter, &text);
+            process.define(Definition { domain: domain.0, key, ..definition })?;
+            Some((process.register_string(bytes(given.name()))?, key))
         })?;
-        let clock = given.semantics().time_domain().unwrap_or(0);
-        COUNTERS.insert(domain.0.into(), id, Self { name, schema: given.schemaId, clock })
+        let (schema, clock) = (given.schemaId, semantics.time_domain);
+        let is_deferred = is_deferred || scopes::is_changing(scope);
+        COUNTERS.insert(domain.0.into(), id, Self { name, key, schema, clock, scope, is_deferred })
     }
 
     #[inline(always)]
@@ -57,7 +82,87 @@ impl Counter {
 
     #[inline(always)]
     pub fn details(&self) -> Details<'static> {
-        Details { message: Message::Registered(self.name), ..Details::NONE }
+        Details { message: Message::Registered(self.name), category: self.key, ..Details::NONE }
+    }
+
+    /// A field of the sample may have replaced the category.
+    #[inline(always)]
+    pub fn keep_key<'a>(&self, details: Details<'a>) -> Details<'a> {
+        Details { category: self.key, ..details }
+    }
+}
+
+/// Encoded bytes, and whether all have found memory.
+struct Bytes(PageVec<u8>, bool);
+
+impl nvtxide_format::Output for Bytes {
+    fn put_bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        self.1 &= self.0.extend(bytes).is_some();
+        self
+    }
+}
+
+/// Makes the text of a counter's definition.
+struct Description {
+    domain: Domain,
+    /// Holds for the fields that have none of their own.
+    whole: Option<CounterSemantics>,
+    text: Bytes,
+    /// Of the field at hand.
+    path: PageVec<u8>,
+    fields_left: usize,
+    is_deferred: bool,
+}
+
+impl Description {
+    fn add_fields(&mut self, entries: &[Entry], depth_left: usize) -> Option<()> {
+        let outer = self.path.len();
+        for entry in entries {
+            let Some(left) = self.fields_left.checked_sub(1) else { break };
+            self.fields_left = left;
+            self.is_deferred |= entry.role == Role::Scope;
+            self.path.extend(b".")?;
+            self.path.extend(
+                Some(key_of(entry.label)).filter(|key| !key.is_empty()).unwrap_or(b"value"),
+            )?;
+            let scope = if entry.moment == Moment::Counter {
+                entry.semantics.scope
+            } else {
+                NVTX_SCOPE_NONE
+            };
+            let semantics = entry.semantics.counter.or(self.whole);
+            match entry.nested(&TYPES, self.domain.0.into()) {
+                Some(schema) if depth_left > 0 => {
+                    let whole = std::mem::replace(&mut self.whole, semantics);
+                    self.add_fields(&schema.entries, depth_left - 1)?;
+                    self.whole = whole;
+                }
+                None if semantics.is_some() || scope != NVTX_SCOPE_NONE => {
+                    self.add_meaning(semantics, scope, entry.largest_integer());
+                }
+                _ => {}
+            }
+            self.path.truncate(outer);
+        }
+        Some(())
+    }
+
+    fn add_meaning(
+        &mut self,
+        semantics: Option<CounterSemantics>,
+        scope: u64,
+        largest: Option<u64>,
+    ) {
+        let CounterSemantics { flags, unit, numerator, denominator } = semantics
+            .unwrap_or(CounterSemantics { flags: 0, unit: 0, numerator: 1, denominator: 1 });
+        self.is_deferred |=
+            flags & NVTX_COUNTER_FLAG_VALUETYPES == NVTX_COUNTER_FLAG_VALUETYPE_DELTA;
+        let full_scale = largest.filter(|_| flags & NVTX_COUNTER_FLAG_NORMALIZE != 0).unwrap_or(1);
+        let scope =
+            if scopes::is_changing(scope) { 0 } else { scopes::path_of(self.domain, scope) };
+        let (path, unit, scope) = (&self.path[..], key_of(unit), scopes::text(scope));
+        Meaning { path, unit, scope, flags, numerator, denominator, full_scale }
+            .encode(&mut self.text);
     }
 }
 
@@ -97,6 +202,6 @@ impl Call for StructSample<'_> {
     where
         Self: 'a,
     {
-        payload::add(self.0.details(), domain, self.1, &mut scratch.payload)
+        self.0.keep_key(payload::add(self.0.details(), domain, self.1, &mut scratch.payload))
     }
 }

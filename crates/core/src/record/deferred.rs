@@ -5,98 +5,207 @@ use super::counters::Counter;
 use super::details::Details;
 use super::file::Unkept;
 use super::names::Domain;
-use super::payload::{TYPES, Timestamp, TokenWriter};
+use super::payload::{Edge, Encoded, Precedence, TYPES, TokenWriter, Whereabouts};
 use super::thread::{self, ThreadState};
-use super::time_domains::{self, Line};
+use super::{clocks, scopes};
 use crate::abi::*;
-use crate::os::clock;
-use crate::schema::{Borrowed, Flex, Payload};
-use nvtxide_format::record::{Deferred, DeferredKind, NEVER};
+use crate::edge::guard;
+use crate::schema::{Borrowed, EventKind, Flex, Moment, Payload};
+use nvtxide_format::deferred::{Deferred, DeferredKind, NEVER, Place, Timestamp};
+use nvtxide_format::record;
+use nvtxide_format::token::Number;
+
+/// The bits of a batch's flags that say how its timestamps are given.
+const TIMESTAMP_STYLE: u64 = 3 << 32;
+
+/// What holds for the events that say nothing else. The ids are the program's.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Defaults {
+    pub domain: Domain,
+    /// The number of an NVTXW stream, or 0.
+    pub stream: u32,
+    pub scope: u64,
+    pub clock: u64,
+}
+
+impl From<Domain> for Defaults {
+    fn from(domain: Domain) -> Self {
+        Self { domain, stream: 0, scope: NVTX_SCOPE_NONE, clock: NVTX_TIME_DOMAIN_ID_NONE }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum SampleValue<'a> {
+    Number(Option<Number>),
+    Payload(Payload<'a>),
+}
 
 /// One call's worth of deferred events.
 pub struct Submission<'a> {
     thread: &'a mut ThreadState,
-    domain: Domain,
-    clocks: Clocks,
-}
-
-/// The events of one call share one reading of their clock.
-struct Clocks {
-    domain: Domain,
-    line: Option<(u64, Option<Line>)>,
-}
-
-impl Clocks {
-    /// A time from before the machine started is taken to be on a clock that we do not know.
-    fn convert(&mut self, Timestamp { time, clock }: Timestamp) -> i64 {
-        if self.line.is_none_or(|(known, _)| known != clock) {
-            self.line = Some((clock, time_domains::line_from(self.domain, clock)));
-        }
-        let converted = self.line.and_then(|(_, line)| Some(line?.at(time)));
-        converted.filter(|&ns| ns > 0).unwrap_or_else(|| {
-            Unkept::UnknownClock.count();
-            clock::monotonic_ns()
-        })
-    }
+    defaults: Defaults,
+    /// The scope that was looked up last, and its path.
+    scope: (u64, u32),
+    is_valid: bool,
 }
 
 impl Submission<'_> {
-    pub fn run(domain: Domain, work: impl FnOnce(&mut Submission<'_>)) {
-        thread::with(|thread| {
-            if thread.keeps(domain) {
-                work(&mut Submission { thread, domain, clocks: Clocks { domain, line: None } });
-            }
-        });
+    /// Returns false if an event could not be understood.
+    pub fn run(defaults: impl Into<Defaults>, work: impl FnOnce(&mut Submission<'_>)) -> bool {
+        guard((), clocks::read_if_due);
+        Self::run_now(defaults.into(), work)
     }
 
-    pub fn event(&mut self, list: &[Payload<'_>], flex: Option<Flex<'_>>) {
-        let writer = TokenWriter::new(Details::NONE, &mut self.thread.scratch.payload, true);
-        let encoded = writer.encode(self.domain, list, flex);
-        let [Some(start_ns), end_ns] =
-            encoded.times.map(|it| it.map(|time| self.clocks.convert(time)))
-        else {
-            return Unkept::NoTimestamp.count();
-        };
-        let kind = if encoded.is_range { DeferredKind::Range } else { DeferredKind::Mark };
-        let event = Deferred { kind, label: 0, start_ns, end_ns: end_ns.unwrap_or(NEVER) };
-        self.thread.encoder.deferred(self.domain, &encoded.details, event);
+    /// As `run`, for events on the recorder's own clock.
+    pub fn run_now(defaults: Defaults, work: impl FnOnce(&mut Submission<'_>)) -> bool {
+        let mut is_valid = true;
+        thread::with(|thread| {
+            if thread.keeps(defaults.domain) {
+                let mut submission = Submission { thread, defaults, scope: (0, 0), is_valid };
+                work(&mut submission);
+                is_valid = submission.is_valid;
+            }
+        });
+        is_valid
+    }
+
+    pub fn event(&mut self, list: &[Payload<'_>]) {
+        self.event_in(list, None, None);
     }
 
     pub fn events(&mut self, batch: Borrowed<'_, nvtxEventBatch_t>) {
-        let Some(events) = TYPES.items(self.domain.0.into(), batch.events(), batch.flex()) else {
-            return Unkept::UnknownSchema.count();
+        let domain = self.defaults.domain.0.into();
+        let Some(events) = TYPES.items(domain, batch.events(), batch.flex()) else {
+            return self.refuse(Unkept::UnknownSchema);
         };
-        events.for_each(|event| self.event(&[event], batch.flex()));
+        events.for_each(|event| self.event_in(&[event], batch.flex(), Some(batch.scope)));
+    }
+
+    fn event_in(&mut self, list: &[Payload<'_>], flex: Option<Flex<'_>>, batch_scope: Option<u64>) {
+        let Defaults { domain, stream, scope, clock } = self.defaults;
+        let kind_of =
+            |payload: &Payload<'_>| TYPES.schema(domain.0.into(), payload.schemaId)?.event;
+        let mut known =
+            Whereabouts { kind: list.iter().rev().find_map(kind_of), ..Whereabouts::default() };
+        known.set_scope(scope, Precedence::Default, Moment::Any);
+        known.set_scope(batch_scope.unwrap_or(NVTX_SCOPE_NONE), Precedence::Batch, Moment::Any);
+        let writer = TokenWriter::new(Details::NONE, &mut self.thread.scratch.payload, Some(known));
+        let Encoded { details, whereabouts } = writer.encode(domain, list, flex);
+        let found = whereabouts.unwrap_or(known);
+        let Some((kind, edges)) = classify(&found) else { return self.refuse(Unkept::NoTimestamp) };
+
+        // NVTX says that a batch with no scope is not the submitting thread's.
+        let is_unplaced = edges[0].scope == NVTX_SCOPE_NONE && batch_scope.is_none() && stream == 0;
+        let is_own_thread =
+            found.tid == 0 && (is_unplaced || scopes::is_own_thread(edges[0].scope));
+        let [start, end] = edges.map(|edge| {
+            let scope =
+                if scopes::is_own_thread(edge.scope) { NVTX_SCOPE_NONE } else { edge.scope };
+            timestamp(edge.ticks, [edge.clock, clock], path_of(&mut self.scope, domain, scope))
+        });
+        let place = Place { is_own_thread, stream, pid: found.pid, tid: found.tid };
+        let event =
+            Deferred { kind, label: 0, start, end, range_id: found.range_id.unwrap_or(0), place };
+        self.thread.encoder.deferred(domain, &details, &event);
+    }
+
+    /// `time` comes before one in the sample itself. Its clock may be 0.
+    pub fn sample(&mut self, counter: &Counter, value: SampleValue<'_>, time: Option<(i64, u64)>) {
+        let Defaults { domain, scope, clock, .. } = self.defaults;
+        let mut found = Whereabouts::default();
+        found.set_scope(scope, Precedence::Default, Moment::Any);
+        found.set_scope(counter.scope, Precedence::Default, Moment::Any);
+        let details = match value {
+            SampleValue::Number(number) => {
+                Details { payload: number.map(record::Payload::Number), ..counter.details() }
+            }
+            SampleValue::Payload(payload) => {
+                let writer = TokenWriter::new(
+                    counter.details(),
+                    &mut self.thread.scratch.payload,
+                    Some(found),
+                );
+                let encoded = writer.encode(domain, &[payload], None);
+                found = encoded.whereabouts.unwrap_or(found);
+                counter.keep_key(encoded.details)
+            }
+        };
+        let [own, _] = found.edges;
+        let Some((ticks, own_clock)) = time.or(own.ticks.map(|ticks| (ticks, own.clock))) else {
+            return self.refuse(Unkept::NoTimestamp);
+        };
+        let scope = path_of(&mut self.scope, domain, own.scope);
+        let start = timestamp(Some(ticks), [own_clock, counter.clock, clock], scope);
+        let event = Deferred { start, end: start, ..Deferred::new(DeferredKind::Sample, 0, 0, 0) };
+        self.thread.encoder.deferred(domain, &details, &event);
     }
 
     pub fn samples(&mut self, batch: Borrowed<'_, nvtxCounterBatch_t>) {
-        let Some(counter) = Counter::find(self.domain, batch.counterId) else { return };
-        let Some(samples) = TYPES.items(self.domain.0.into(), batch.samples(counter.schema), None)
-        else {
-            return Unkept::UnknownSchema.count();
+        let domain = self.defaults.domain;
+        let Some(counter) = Counter::find(domain, batch.counterId) else {
+            self.is_valid = false;
+            return;
         };
-        let timestamp = |index: i64| Some(batch.timestamps().word(index as usize * 8)? as i64);
-        let stepped =
-            |steps: i64| Some(timestamp(0)?.wrapping_add(timestamp(1)?.wrapping_mul(steps)));
+        let Some(samples) = TYPES.items(domain.0.into(), batch.samples(counter.schema), None)
+        else {
+            return self.refuse(Unkept::UnknownSchema);
+        };
+        let given = |index: i64| Some(batch.timestamps().word(index as usize * 8)? as i64);
+        let stepped = |steps: i64| Some(given(0)?.wrapping_add(given(1)?.wrapping_mul(steps)));
         let last = samples.clone().count() as i64 - 1;
         for (sample, index) in samples.zip(0i64..) {
-            let listed = match batch.flags & 3 << 32 {
+            let ticks = match batch.flags & TIMESTAMP_STYLE {
                 NVTX_COUNTER_BATCH_FLAG_BEGINTIME_INTERVAL_PAIR => stepped(index),
                 NVTX_COUNTER_BATCH_FLAG_ENDTIME_INTERVAL_PAIR => stepped(index - last),
-                _ => timestamp(index),
+                _ => given(index),
             };
-            let writer =
-                TokenWriter::new(counter.details(), &mut self.thread.scratch.payload, true);
-            let encoded = writer.encode(self.domain, &[sample], None);
-            let listed = listed.map(|time| Timestamp { time, clock: 0 });
-            let Some(Timestamp { time, clock }) = listed.or(encoded.times[0]) else {
-                Unkept::NoTimestamp.count();
-                continue;
-            };
-            let clock = if clock == 0 { counter.clock } else { clock };
-            let ns = self.clocks.convert(Timestamp { time, clock });
-            let event = Deferred { kind: DeferredKind::Sample, label: 0, start_ns: ns, end_ns: ns };
-            self.thread.encoder.deferred(self.domain, &encoded.details, event);
+            self.sample(counter, SampleValue::Payload(sample), ticks.map(|ticks| (ticks, 0)));
         }
     }
+
+    fn refuse(&mut self, reason: Unkept) {
+        reason.count();
+        self.is_valid = false;
+    }
+}
+
+/// The first of `clocks` that is given holds.
+fn timestamp<const N: usize>(ticks: Option<i64>, clocks: [u64; N], scope: u32) -> Timestamp {
+    let clock = clocks.into_iter().find(|clock| *clock != NVTX_TIME_DOMAIN_ID_NONE);
+    Timestamp {
+        ticks: ticks.unwrap_or(NEVER),
+        clock: clock.unwrap_or(NVTX_TIME_DOMAIN_ID_NONE),
+        scope,
+    }
+}
+
+fn path_of(last: &mut (u64, u32), domain: Domain, scope: u64) -> u32 {
+    if last.0 != scope {
+        *last = (scope, scopes::path_of(domain, scope));
+    }
+    last.1
+}
+
+/// What an event is, and its start and end. A range with only one of its times is a half.
+fn classify(found: &Whereabouts) -> Option<(DeferredKind, [Edge; 2])> {
+    let [start, end] = found.edges;
+    let has_id = found.range_id.is_some();
+    let kind = match (found.kind, start.ticks.is_some(), end.ticks.is_some()) {
+        (_, false, false) => return None,
+        (None | Some(EventKind::Mark), ..) => DeferredKind::Mark,
+        (Some(EventKind::CounterGroup), ..) => DeferredKind::Sample,
+        (Some(EventKind::PushPop), true, true) => {
+            return Some((DeferredKind::NestedRange, [start, end]));
+        }
+        (Some(EventKind::Push), ..) | (Some(EventKind::PushPop), true, false) => DeferredKind::Push,
+        (Some(EventKind::Pop | EventKind::PushPop), ..) => DeferredKind::Pop,
+        (Some(EventKind::StartEnd), true, has_end) if has_end || !has_id => {
+            return Some((DeferredKind::Range, [start, end]));
+        }
+        (Some(EventKind::Start), ..) | (Some(EventKind::StartEnd), true, _) => DeferredKind::Start,
+        (Some(EventKind::StartEnd), ..) if !has_id => return None,
+        (Some(EventKind::End | EventKind::StartEnd), ..) => DeferredKind::End,
+    };
+    let only = if start.ticks.is_some() { start } else { end };
+    Some((kind, [only; 2]))
 }

@@ -12,6 +12,7 @@
 mod calls;
 mod capture;
 mod changes;
+mod clocks;
 mod counters;
 mod deferred;
 mod details;
@@ -21,16 +22,18 @@ mod interner;
 mod names;
 mod payload;
 mod process;
+mod scopes;
+mod sessions;
 mod stream;
 mod thread;
-mod time_domains;
 
 use crate::abi::{NvtxGetExportTableFunc_t, c_int, nvtxExtModuleInfo_t};
 use crate::edge::guard;
 use crate::os::{self, Undisturbed};
 use nvtxide_setup::local;
 
-pub use time_domains::note_provided_timestamp;
+pub use calls::WRITER_INTERFACE;
+pub use clocks::note_provided_timestamp;
 
 pub fn is_requested() -> bool {
     os::setting(nvtxide_setup::settings::OUTPUT).is_some()
@@ -40,24 +43,28 @@ pub fn is_requested() -> bool {
 /// As for `InitializeInjectionNvtx2`.
 pub unsafe extern "C" fn attach_core(get_export_table: NvtxGetExportTableFunc_t) -> c_int {
     // SAFETY: the caller's promise.
-    (start() && unsafe { calls::CALLBACKS.install_core(get_export_table) }).into()
+    (start("") && unsafe { calls::CALLBACKS.install_core(get_export_table) }).into()
 }
 
 /// # Safety
 /// As for `InitializeInjectionNvtxExtension`.
 pub unsafe extern "C" fn attach_extension(info: *mut nvtxExtModuleInfo_t) -> c_int {
     // SAFETY: the caller's promise.
-    (start() && unsafe { calls::CALLBACKS.install_extension(info) }).into()
+    (start("") && unsafe { calls::CALLBACKS.install_extension(info) }).into()
 }
 
-/// Returns whether this process records.
-fn start() -> bool {
+/// Returns whether this process records. `folder` stands in for an `NVTXIDE_OUTPUT` that is not set.
+fn start(folder: &str) -> bool {
     guard(false, || {
-        let is_recording = process::start(|| {
+        let mut is_new = false;
+        let is_recording = process::start(folder, || {
+            is_new = true;
             thread::watch_exits();
             os::process::at_exit(on_exit);
         });
-        time_domains::start();
+        if is_new {
+            clocks::start();
+        }
         is_recording
     })
 }

@@ -54,6 +54,14 @@ impl<'a, T: Copy> Array<'a, T> {
         unsafe { Self::strided(start, count, size_of::<T>()) }
     }
 
+    /// # Safety
+    /// As for `new`, with a count of 1.
+    #[inline(always)]
+    pub unsafe fn one(start: *const T) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { Self::new(start, 1) }
+    }
+
     /// One struct that states its own size. Many tools forgive a size left 0, and so does this.
     ///
     /// # Safety
@@ -129,7 +137,8 @@ states_size!(size: nvtxEventAttributes_t, nvtxResourceAttributes_t, nvtxSyncUser
 states_size!(structSize: nvtxScopeAttr_t, nvtxCounterAttr_t, nvtxSemanticsHeader_t);
 states_size!(structSize: nvtxMemHeapDesc_t, nvtxMemRegionsRegisterBatch_t);
 states_size!(structSize: nvtxMemRegionsUnregisterBatch_t, nvtxMemRegionsNameBatch_t);
-states_size!(structSize: nvtxMemPermissionsAssignBatch_t);
+states_size!(structSize: nvtxMemPermissionsAssignBatch_t, nvtxwSessionAttributes_t);
+states_size!(structSize: nvtxwDomainAttributes_t, nvtxwStreamAttributes_t);
 
 /// Methods that follow a struct's pointers. `$this` is the struct.
 macro_rules! pointees {
@@ -179,6 +188,12 @@ pointees! {
         fn name(counter) -> Option<&'a CStr> = text(counter.name);
         fn description(counter) -> Option<&'a CStr> = text(counter.description);
         fn semantics(counter) -> Links<'a> = Array::sized(counter.semantics);
+    }
+    nvtxwSessionAttributes_t {
+        fn config(session) -> Option<&'a CStr> = text(session.configString);
+    }
+    nvtxwDomainAttributes_t {
+        fn name(domain) -> Option<&'a CStr> = text(domain.name);
     }
     nvtxEventBatch_t {
         fn events(batch) -> Payload<'a> =

@@ -35,6 +35,7 @@ pub(super) enum Kind {
 /// What a deferred event of a schema is.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum EventKind {
+    CounterGroup,
     Mark,
     PushPop,
     StartEnd,
@@ -47,6 +48,7 @@ pub enum EventKind {
 impl EventKind {
     fn of(schema_flags: u64) -> Option<Self> {
         Some(match schema_flags & EVENT_BITS {
+            NVTX_PAYLOAD_SCHEMA_FLAG_COUNTER_GROUP => Self::CounterGroup,
             NVTX_PAYLOAD_SCHEMA_FLAG_MARK => Self::Mark,
             NVTX_PAYLOAD_SCHEMA_FLAG_RANGE_PUSHPOP => Self::PushPop,
             NVTX_PAYLOAD_SCHEMA_FLAG_RANGE_STARTEND => Self::StartEnd,

@@ -1,7 +1,7 @@
 //! One field of a schema: what it holds, how many, where, and what it means for the event.
 
 use super::scalar::{Element, is_string};
-use super::{Array, Borrowed, Labeller, Layout, Types};
+use super::{Array, Borrowed, Labeller, Layout, Schema, Types};
 use crate::abi::*;
 
 /// The groups of bits in an entry's flags.
@@ -175,6 +175,16 @@ impl Entry {
             selector: detail,
             ..Self::whole(Element::of(given.r#type), count)
         }
+    }
+
+    /// The schema of its values, if they have one.
+    pub fn nested<'t>(&self, types: &'t Types, domain: u64) -> Option<&'t Schema> {
+        let Element::Registered(id) = self.element else { return None };
+        types.schema(domain, id)
+    }
+
+    pub fn largest_integer(&self) -> Option<u64> {
+        self.element.largest_integer()
     }
 
     /// How the entry lies in its struct.

@@ -25,7 +25,7 @@ pub use entry::{CounterSemantics, Entry, Moment, Role, Semantics};
 pub use enums::Enum;
 pub use flat::FlatField;
 pub use region::Region;
-pub use scalar::{Scalar, unsigned};
+pub use scalar::{Scalar, largest_integer, unsigned};
 pub use table::Table;
 pub use walk::{Failure, Group, Sink, Walk};
 

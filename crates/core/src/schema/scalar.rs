@@ -30,7 +30,21 @@ pub(super) enum Element {
     Registered(u64),
 }
 
+/// The largest value of a predefined type, if that is an integer.
+pub fn largest_integer(entry_type: u64) -> Option<u64> {
+    Element::of(entry_type).largest_integer()
+}
+
 impl Element {
+    pub fn largest_integer(self) -> Option<u64> {
+        let (size, sign_bits) = match self {
+            Self::Scalar(Scalar::Unsigned | Scalar::Byte, size) => (size, 0),
+            Self::Scalar(Scalar::Signed, size) | Self::Letter(size) => (size, 1),
+            _ => return None,
+        };
+        Some(u64::MAX >> (64 - 8 * size + sign_bits))
+    }
+
     pub fn of(entry_type: u64) -> Self {
         use Scalar::*;
         // `long`, `long double` and `wchar_t` differ between platforms.

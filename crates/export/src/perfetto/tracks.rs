@@ -108,6 +108,10 @@ fn describe_thread(event: &Event<'_>, packets: &mut Packets, shared: &Shared) ->
     // Perfetto knows the main thread by a tid that equals the pid.
     let tid = if thread.tid == process.pid { pid } else { thread.tid };
     let id = shared.track(thread.id, DomainId::DEFAULT);
+    if thread.id.is_track() {
+        packets.child_track(id, process_track(process), &thread.title(), |_| ());
+        return id;
+    }
     packets.track(id, |out| {
         out.uint(track::PARENT, process_track(process));
         out.message(track::THREAD, |out| {

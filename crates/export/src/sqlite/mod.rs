@@ -97,6 +97,7 @@ impl<'a> Database<'a> {
 
     fn add(&mut self, Batch { texts, names, mut events, counter_samples }: Batch) -> Result<()> {
         let text_of = |row: &Row| row.text.map_or("", |number| texts.get(number));
+        let scope_of = |row: &Row| row.scope.map(|number| texts.get(number));
         let mut new_names = Vec::new();
         for (named, row) in names {
             if self.named.insert(named) {
@@ -120,12 +121,15 @@ impl<'a> Database<'a> {
             if row.is_cut {
                 self.execute("INSERT INTO NVTXIDE_CUT_RANGES VALUES (?)", [row_id])?;
             }
+            if let Some(scope) = scope_of(row) {
+                self.execute("INSERT INTO NVTXIDE_SCOPES VALUES (?, ?)", params![row_id, scope])?;
+            }
         }
         self.insert_events(&events, &texts)?;
 
         let mut insert = self
             .connection
-            .prepare_cached("INSERT INTO NVTXIDE_COUNTERS VALUES (?, ?, ?, ?, ?)")?;
+            .prepare_cached("INSERT INTO NVTXIDE_COUNTERS VALUES (?, ?, ?, ?, ?, ?)")?;
         for row in &counter_samples {
             let value = ToSqlOutput::Borrowed(row.payload.value(&texts));
             insert.execute(params![
@@ -133,7 +137,8 @@ impl<'a> Database<'a> {
                 text_of(row),
                 value,
                 row.global_tid,
-                row.domain
+                row.domain,
+                scope_of(row)
             ])?;
         }
         Ok(())

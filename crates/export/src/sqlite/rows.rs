@@ -89,6 +89,8 @@ pub struct Row {
     /// Counted from the first payload column.
     pub payload_column: u8,
     pub is_cut: bool,
+    /// A number of [`Batch::texts`].
+    pub scope: Option<u32>,
 }
 
 impl Row {
@@ -211,6 +213,7 @@ impl<'a> RowMaker<'a> {
             payload,
             payload_column,
             is_cut: event.cut,
+            scope: event.scope().map(|scope| self.batch.texts.number(scope)),
         });
     }
 

@@ -10,6 +10,13 @@ pub fn id() -> u32 {
     unsafe { libc::syscall(libc::SYS_gettid) as u32 }
 }
 
+/// The logical core that this thread runs on, or 0 if the system does not tell.
+pub fn cpu() -> u32 {
+    let _errno = crate::KeepErrno::new();
+    // SAFETY: sched_getcpu has no preconditions.
+    unsafe { libc::sched_getcpu() }.try_into().unwrap_or(0)
+}
+
 /// Unique among the threads that are running, and never 0.
 pub fn handle() -> usize {
     // SAFETY: pthread_self has no preconditions.

@@ -161,7 +161,7 @@ impl Decoder {
                 stream.deferred(Kind::StartEnd, &call, end_ns, out)
             }
             Action::DeferredMark => stream.deferred(Kind::Mark, &call, Some(ns), out),
-            _ => stream.deferred(Kind::Counter, &call, Some(ns), out),
+            _ => out.show_sample(&call, &stream.thread, 0, &[]),
         }
     }
 

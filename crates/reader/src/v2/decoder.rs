@@ -7,12 +7,10 @@ use crate::decoder::{Damaged, Input};
 use crate::emitter::{Call, Emitter, Ending, event_id};
 use crate::nesting::Restated;
 use crate::stream::{Restatement, Stream};
-use crate::{Kind, Visitor};
+use crate::{Visitor, deferred};
 use nvtxide_format::block::flag;
 use nvtxide_format::definition::Definition;
-use nvtxide_format::record::{
-    Deferred, DeferredKind, NEVER, NO_LABEL, OpenPush, OpenStart, Payload, Record, tag,
-};
+use nvtxide_format::record::{NO_LABEL, OpenPush, OpenStart, Payload, Record, tag};
 use nvtxide_format::take;
 
 #[derive(Default)]
@@ -196,7 +194,7 @@ impl Decoder {
                 | Record::Mark { label, offset }
                 | Record::Sample { label, offset }
                 | Record::Start { label, offset } => (label, self.time(offset)),
-                Record::Deferred(it) => (it.label, out.source.trace_time(it.start_ns)),
+                Record::Deferred(it) => (it.label, self.time(0)),
                 Record::Pop { offset, .. }
                 | Record::End { offset, .. }
                 | Record::EndById { offset, .. } => {
@@ -274,14 +272,8 @@ fn open<V: Visitor>(
         Record::Mark { .. } if takes.nested => stream.mark(&call, out),
         Record::Sample { .. } if takes.nested => stream.sample(&call, out),
         Record::Start { .. } => stream.start(call, out),
-        Record::Deferred(Deferred { kind, end_ns, .. }) if takes.deferred => {
-            let (kind, end_ns) = match kind {
-                DeferredKind::Range if end_ns == NEVER => (Kind::StartEnd, None),
-                DeferredKind::Range => (Kind::StartEnd, Some(out.source.trace_time(end_ns))),
-                DeferredKind::Mark => (Kind::Mark, Some(call.ns)),
-                DeferredKind::Sample => (Kind::Counter, Some(call.ns)),
-            };
-            stream.deferred(kind, &call, end_ns, out)
+        Record::Deferred(event) if takes.deferred => {
+            deferred::add(&event, call, &stream.thread, out)
         }
         _ => Ok(()),
     }

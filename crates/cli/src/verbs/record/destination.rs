@@ -5,11 +5,9 @@ use nvtxide_format::file::Origin;
 use nvtxide_setup::control::{self, RunControl};
 use nvtxide_setup::folder::{self, FileName};
 use nvtxide_setup::liveness::{self, FoundMarker, Marker};
-use nvtxide_setup::settings::Settings;
+use nvtxide_setup::settings::{DEFAULT_OUTPUT, Settings};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-
-const DEFAULT_FOLDER: &str = "nvtxide-trace";
 
 pub struct Destination {
     pub folder: PathBuf,
@@ -37,9 +35,9 @@ impl Destination {
         }
         // A node cannot tell its fellows' files from an earlier run's.
         if settings.append || settings.force || (is_of_job && origin.job == 0) {
-            return Self::at(DEFAULT_FOLDER.into(), origin);
+            return Self::at(DEFAULT_OUTPUT.into(), origin);
         }
-        let mut folder = PathBuf::from(DEFAULT_FOLDER);
+        let mut folder = PathBuf::from(DEFAULT_OUTPUT);
         let mut number = 1;
         loop {
             if is_free(&folder, origin) {
@@ -51,7 +49,7 @@ impl Destination {
                 destination.leave(origin);
             }
             number += 1;
-            folder = format!("{DEFAULT_FOLDER}-{number}").into();
+            folder = format!("{DEFAULT_OUTPUT}-{number}").into();
         }
     }
 

@@ -85,7 +85,7 @@ macro_rules! structure {
     })* };
 }
 structure! {
-    |this| Array::new(this, 1);
+    |this| Array::one(this);
     *const nvtxPayloadSchemaAttr_t, *const nvtxTimeDomainAttr_t, *const nvtxEventBatch_t,
     *const nvtxCounterBatch_t
 }

@@ -27,24 +27,42 @@ pub unsafe extern "C" fn attach_extension(info: *mut nvtxExtModuleInfo_t) -> c_i
     })
 }
 
+/// Shows the position and the callback of each tool that handles `function`.
+#[inline(always)]
+fn each_callback(tables: &[Table], function: Function, mut visit: impl FnMut(usize, usize)) {
+    for (tool, table) in tables.iter().enumerate() {
+        if table.gate(function.module()) == NVTXIDE_GATE_LIVE
+            && let Some(callback) = table.callback(function)
+        {
+            visit(tool, callback);
+        }
+    }
+}
+
+/// One loop for all functions: unrolled in each of them, it would add 80 KB to the library.
+#[inline(never)]
+fn each_of_many(tables: &[Table], function: Function, visit: &mut dyn FnMut(usize, usize)) {
+    each_callback(tables, function, visit);
+}
+
 /// Calls each tool that handles `function`, unless its arguments cannot be translated.
 #[inline(always)]
-fn each_tool<Arguments>(
+fn each_tool<const TOOLS: usize, Arguments>(
     tables: &[Table],
     function: Function,
     context: Context,
     translate: impl Fn(&Translator<'_>) -> Option<Arguments>,
     mut call: impl FnMut(usize, usize, Arguments),
 ) {
-    for (tool, table) in tables.iter().enumerate() {
-        if table.gate(function.module()) == NVTXIDE_GATE_LIVE
-            && let Some(callback) = table.callback(function)
-        {
-            let translator = Translator { tool, context, arena: &Arena::new() };
-            if let Some(arguments) = guard(None, || translate(&translator)) {
-                call(tool, callback, arguments);
-            }
+    let mut visit = |tool, callback| {
+        let translator = Translator { tool, context, arena: &Arena::new() };
+        if let Some(arguments) = guard(None, || translate(&translator)) {
+            call(tool, callback, arguments);
         }
+    };
+    match TOOLS {
+        MAX_TOOLS => each_of_many(tables, function, &mut visit),
+        _ => each_callback(tables, function, visit),
     }
 }
 
@@ -61,7 +79,7 @@ macro_rules! define_forwarding {
                 let mut context = Context::default();
                 $($arg.add_to(&mut context);)*
                 let mut answers = [<($($ret)?) as Answer>::NONE; TOOLS];
-                each_tool(
+                each_tool::<TOOLS, _>(
                     &TABLES[1..1 + count],
                     Function::$name,
                     context,
@@ -129,13 +147,13 @@ const CALLBACKS: Callbacks = Callbacks {
     nvtxPayloadSchemaRegister: noting!(
         nvtxPayloadSchemaRegister,
         nvtxPayloadSchemaAttr_t,
-        |given| Array::new(given, 1),
+        |given| Array::one(given),
         payloads::note_schema
     ),
     nvtxPayloadEnumRegister: noting!(
         nvtxPayloadEnumRegister,
         nvtxPayloadEnumAttr_t,
-        |given| Array::new(given, 1),
+        |given| Array::one(given),
         payloads::note_enum
     ),
     nvtxCounterRegister: noting!(
@@ -170,7 +188,7 @@ unsafe extern "C-unwind" fn register_regions(
             &mut many[..]
         }
     };
-    each_tool(
+    each_tool::<MAX_TOOLS, _>(
         &TABLES[1..1 + tool_count()],
         Function::nvtxMemRegionsRegister,
         Context::default(),
@@ -204,7 +222,7 @@ mod tests {
             table.set_callback(Function::nvtxMarkA, callback);
         }
         let mut calls = Vec::new();
-        each_tool(
+        each_tool::<MAX_TOOLS, _>(
             &tables,
             Function::nvtxMarkA,
             Context::default(),

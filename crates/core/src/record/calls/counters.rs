@@ -3,14 +3,17 @@
 use super::schemas::chosen_or_new;
 use crate::abi::*;
 use crate::edge::guard;
-use crate::os::KeepErrno;
+use crate::os::{KeepErrno, clock};
 use crate::record::counters::{Counter, NumberSample, StructSample};
-use crate::record::deferred::Submission;
+use crate::record::deferred::{SampleValue, Submission};
 use crate::record::names::Domain;
+use crate::record::payload::TYPES;
 use crate::record::thread::dispatch;
 use crate::record::thread::events::Instant;
 use crate::schema::{Array, Payload};
+use nvtxide_format::deferred::OWN_CLOCK;
 use nvtxide_format::token::Number;
+use std::sync::atomic::AtomicU8;
 
 type Handle = nvtxDomainHandle_t;
 
@@ -32,17 +35,55 @@ pub extern "C-unwind" fn sample_double(domain: Handle, id: u64, value: f64) {
 }
 
 pub extern "C-unwind" fn sample_nothing(domain: Handle, id: u64, reason: u8) {
-    sample_number(domain, id, move || {
-        (reason == NVTX_COUNTER_SAMPLE_ZERO).then(|| Number::signed(0))
-    });
+    let domain = Domain::of(domain);
+    let Some(counter) = Counter::find(domain, id) else { return };
+    match no_value(domain, counter, reason) {
+        SampleValue::Number(number) => sample_number(domain.to_handle(), id, move || number),
+        SampleValue::Payload(zeros) => sample_payload(domain, counter, zeros),
+    }
+}
+
+/// A group's zero sample is a zero for each field.
+pub fn no_value(domain: Domain, counter: &Counter, reason: u8) -> SampleValue<'static> {
+    /// Atomic, so that it takes no room in the library's file.
+    static ZEROS: [AtomicU8; 1 << 15] = [const { AtomicU8::new(0) }; 1 << 15];
+    if reason != NVTX_COUNTER_SAMPLE_ZERO {
+        return SampleValue::Number(None);
+    }
+    if TYPES.schema(domain.0.into(), counter.schema).is_none() {
+        return SampleValue::Number(Some(Number::signed(0)));
+    }
+    // SAFETY: nothing writes these, and any pointer in them is NULL.
+    SampleValue::Payload(unsafe {
+        Payload::new(counter.schema, ZEROS.as_ptr().cast(), ZEROS.len())
+    })
 }
 
 #[inline(always)]
 fn sample_number(domain: Handle, id: u64, value: impl Fn() -> Option<Number> + Copy) {
     let domain = Domain::of(domain);
-    if let Some(counter) = Counter::find(domain, id) {
-        dispatch(Instant::<_, _, true>(domain, NumberSample(counter, value)));
+    match Counter::find(domain, id) {
+        Some(counter) if counter.is_deferred => {
+            sample_deferred(domain, counter, SampleValue::Number(value()))
+        }
+        Some(counter) => dispatch(Instant::<_, _, true>(domain, NumberSample(counter, value))),
+        None => {}
     }
+}
+
+#[inline(always)]
+fn sample_payload(domain: Domain, counter: &'static Counter, payload: Payload<'_>) {
+    if counter.is_deferred {
+        return sample_deferred(domain, counter, SampleValue::Payload(payload));
+    }
+    dispatch(Instant::<_, _, true>(domain, StructSample(counter, &[payload])));
+}
+
+#[inline(never)]
+fn sample_deferred(domain: Domain, counter: &Counter, value: SampleValue<'_>) {
+    Submission::run_now(domain.into(), |submission| {
+        submission.sample(counter, value, Some((clock::monotonic_ns(), OWN_CLOCK)));
+    });
 }
 
 pub unsafe extern "C-unwind" fn sample(
@@ -54,14 +95,13 @@ pub unsafe extern "C-unwind" fn sample(
     let domain = Domain::of(domain);
     if let Some(counter) = Counter::find(domain, id) {
         // SAFETY: the bytes are the current call's, and have the counter's schema.
-        let payload = [unsafe { Payload::new(counter.schema, bytes, size) }];
-        dispatch(Instant::<_, _, true>(domain, StructSample(counter, &payload)));
+        sample_payload(domain, counter, unsafe { Payload::new(counter.schema, bytes, size) });
     }
 }
 
 pub unsafe extern "C-unwind" fn submit_batch(domain: Handle, batch: *const nvtxCounterBatch_t) {
     // SAFETY: the batch is the current call's.
-    if let Some(batch) = unsafe { Array::new(batch, 1) }.first() {
+    if let Some(batch) = unsafe { Array::one(batch) }.first() {
         Submission::run(Domain::of(domain), |submission| submission.samples(batch));
     }
 }

@@ -3,11 +3,11 @@
 use super::schemas::chosen_or_new;
 use crate::abi::*;
 use crate::edge::guard;
-use crate::os::{Undisturbed, clock, loader};
+use crate::os::{KeepErrno, Undisturbed, clock, loader};
+use crate::record::clocks;
 use crate::record::deferred::Submission;
 use crate::record::names::Domain;
-use crate::record::process;
-use crate::record::time_domains::{self, Source};
+use crate::record::process::{self, ReadClock};
 use crate::schema::{Array, Payload};
 
 type Handle = nvtxDomainHandle_t;
@@ -23,9 +23,9 @@ pub unsafe extern "C-unwind" fn register_time_domain(
     // SAFETY: the attributes are the current call's.
     let Some(given) = (unsafe { given.as_ref() }) else { return NVTX_TIME_DOMAIN_ID_NONE };
     let id = chosen_or_new(given.timeDomainId);
-    let done =
-        guard(None, || time_domains::with(|clocks| clocks.register(Domain::of(domain), id, given)));
-    done.map_or(NVTX_TIME_DOMAIN_ID_NONE, |()| id)
+    let _errno = KeepErrno::new();
+    guard(None, || clocks::register(Domain::of(domain), id, given))
+        .map_or(NVTX_TIME_DOMAIN_ID_NONE, |()| id)
 }
 
 pub unsafe extern "C-unwind" fn timer_source(
@@ -64,14 +64,14 @@ fn set_source(
         let source = source.and_then(|(address, read)| {
             // The function may be a plugin's.
             loader::pin(address);
-            process::with(|process| Some(process.arena.keep(read)? as Source))
+            process::with(|process| Some(process.arena.keep(read)? as ReadClock))
         });
-        time_domains::set_source(Domain::of(domain), clock, source);
+        clocks::set_source(Domain::of(domain), clock, source);
     });
 }
 
 pub extern "C-unwind" fn sync_point(domain: Handle, from: u64, to: u64, src: i64, dst: i64) {
-    relate(domain, [from, to], [src, dst], None);
+    conversion_factor(domain, from, to, 0.0, src, dst);
 }
 
 pub unsafe extern "C-unwind" fn sync_points(
@@ -82,9 +82,8 @@ pub unsafe extern "C-unwind" fn sync_points(
     count: size_t,
 ) {
     // SAFETY: the table is the current call's.
-    let points = unsafe { Array::new(points, count) };
-    for point in [points.first(), points.iter().last()].into_iter().flatten() {
-        relate(domain, [from, to], [point.src, point.dst], None);
+    for point in unsafe { Array::new(points, count) }.iter() {
+        sync_point(domain, from, to, point.src, point.dst);
     }
 }
 
@@ -96,12 +95,9 @@ pub extern "C-unwind" fn conversion_factor(
     src: i64,
     dst: i64,
 ) {
-    relate(domain, [from, to], [src, dst], Some(slope));
-}
-
-fn relate(domain: Handle, clocks: [u64; 2], times: [i64; 2], slope: Option<f64>) {
-    guard(None, || {
-        time_domains::with(|known| known.relate(Domain::of(domain), clocks, times, slope))
+    let _errno = KeepErrno::new();
+    guard((), || {
+        clocks::relate(Domain::of(domain), [from, to], nvtxSyncPoint_t { src, dst }, slope)
     });
 }
 
@@ -112,12 +108,12 @@ pub unsafe extern "C-unwind" fn submit(
 ) {
     // SAFETY: the payloads are the current call's.
     let list = unsafe { Payload::list(list, count) };
-    Submission::run(Domain::of(domain), |submission| submission.event(list, None));
+    Submission::run(Domain::of(domain), |submission| submission.event(list));
 }
 
 pub unsafe extern "C-unwind" fn submit_batch(domain: Handle, batch: *const nvtxEventBatch_t) {
     // SAFETY: the batch is the current call's.
-    if let Some(batch) = unsafe { Array::new(batch, 1) }.first() {
+    if let Some(batch) = unsafe { Array::one(batch) }.first() {
         Submission::run(Domain::of(domain), |submission| submission.events(batch));
     }
 }

@@ -8,6 +8,9 @@ mod deferred;
 mod names;
 mod ranges;
 mod schemas;
+mod writer;
+
+pub use writer::INTERFACE as WRITER_INTERFACE;
 
 use super::file::Unkept;
 use crate::abi::*;

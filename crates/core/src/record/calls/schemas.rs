@@ -5,10 +5,9 @@ use crate::edge::guard;
 use crate::os::KeepErrno;
 use crate::record::file::Unkept;
 use crate::record::names::Domain;
-use crate::record::payload::{self, TYPES};
-use crate::record::process;
+use crate::record::payload::{self, TYPES, label};
+use crate::record::scopes;
 use crate::schema::{Array, Enum, Schema, Type};
-use std::ffi::CStr;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The id that the program chose, or else a new one. Schemas, scopes, time domains and counters
@@ -24,7 +23,7 @@ pub unsafe extern "C-unwind" fn register_schema(
     given: *const nvtxPayloadSchemaAttr_t,
 ) -> u64 {
     // SAFETY: the attributes are the current call's.
-    let given = unsafe { Array::new(given, 1) };
+    let given = unsafe { Array::one(given) };
     register(Domain::of(domain), |domain| {
         let (schema, id) = Schema::compile(given.first()?, &TYPES, domain, &label)?;
         Some((Type::Schema(schema), id))
@@ -36,24 +35,21 @@ pub unsafe extern "C-unwind" fn register_enum(
     given: *const nvtxPayloadEnumAttr_t,
 ) -> u64 {
     // SAFETY: the attributes are the current call's.
-    let given = unsafe { Array::new(given, 1) };
+    let given = unsafe { Array::one(given) };
     register(Domain::of(domain), |_| {
         Enum::compile(given.first()?, &label).map(|(names, id)| (Type::Enum(names), id))
     })
 }
 
 pub unsafe extern "C-unwind" fn register_scope(
-    _: nvtxDomainHandle_t,
+    domain: nvtxDomainHandle_t,
     given: *const nvtxScopeAttr_t,
 ) -> u64 {
-    Unkept::Call(Function::nvtxScopeRegister).count();
+    let _errno = KeepErrno::new();
     // SAFETY: the attributes are the current call's.
-    let given = unsafe { Array::sized(given) }.first();
-    given.map_or(NVTX_SCOPE_NONE, |given| chosen_or_new(given.scopeId))
-}
-
-fn label(name: &CStr) -> u32 {
-    process::with(|process| process.register_string(name.to_bytes())).unwrap_or(0)
+    let Some(given) = unsafe { Array::sized(given) }.first() else { return NVTX_SCOPE_NONE };
+    let id = chosen_or_new(given.scopeId);
+    guard(None, || scopes::register(Domain::of(domain), id, given)).map_or(NVTX_SCOPE_NONE, |()| id)
 }
 
 fn register(domain: Domain, compile: impl FnOnce(u64) -> Option<(Type, u64)>) -> u64 {

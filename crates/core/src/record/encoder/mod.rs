@@ -24,7 +24,7 @@ use nvtxide_format::label::{Label, Name};
 use nvtxide_format::record::{Deferred, Payload, Record};
 use nvtxide_format::token::Number;
 use open_ranges::{Frame, Stacks, Start, Starts};
-use writer::{Action, MOST_EVENT_BYTES, Writer, Written};
+use writer::{Action, Writer, Written};
 
 /// What a flight recorder keeps of a name that is too long for it.
 const CUT_NAME_BYTES: usize = 1024;
@@ -173,10 +173,10 @@ impl Encoder {
     }
 
     /// An event that brings its own times. Its label is that of `details`.
-    pub fn deferred(&mut self, domain: Domain, details: &Details<'_>, event: Deferred) {
+    pub fn deferred(&mut self, domain: Domain, details: &Details<'_>, event: &Deferred) {
         if let Some(file) = self.writer.stream.file() {
-            file.note_time(event.start_ns);
-            self.write(Action::Deferred(event), domain, details, None);
+            file.note_deferred();
+            self.write(Action::Deferred(*event), domain, details, None);
         }
     }
 
@@ -294,5 +294,5 @@ fn most_bytes(details: &Details<'_>) -> usize {
     let name = Name::Registered { id: 0, text: details.message.text() };
     let label = Label { layout: details.layout_bytes(), ..Label::new(0, name) };
     let payload_size = details.payload.map_or(0, |payload| payload.record_size());
-    label.record_size() + payload_size + 2 * Record::Time(0).size() + MOST_EVENT_BYTES
+    label.record_size() + payload_size + 2 * Record::Time(0).size() + Deferred::MAX_BYTES
 }

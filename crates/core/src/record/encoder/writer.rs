@@ -13,8 +13,8 @@ use nvtxide_format::block::flag;
 use nvtxide_format::label::Label;
 use nvtxide_format::record::{Deferred, Payload, Record};
 
-/// Of an event's own record, with an `Amend`.
-pub const MOST_EVENT_BYTES: usize = 32;
+/// Of an event's own record, with an `Amend`, unless it is deferred.
+const MOST_EVENT_BYTES: usize = 32;
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -147,7 +147,9 @@ impl Writer {
         let start = self.stream.cursor();
         // No payload is near 4 GiB, and saying so spares checks for overflow.
         let payload_size = payload.as_ref().map_or(0, Payload::record_size) as u32 as usize;
-        let space = self.stream.space(payload_size + MOST_EVENT_BYTES)?;
+        let is_deferred = matches!(action, Action::Deferred(_));
+        let event_size = if is_deferred { Deferred::MAX_BYTES } else { MOST_EVENT_BYTES };
+        let space = self.stream.space(payload_size + event_size)?;
         let (payload_space, event_space) = space.split_at_mut(payload_size);
         if let Some(payload) = payload {
             payload.encode(&mut Put::new(payload_space));

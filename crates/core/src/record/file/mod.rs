@@ -207,11 +207,10 @@ impl TraceFile {
         self.fail(&reason.into());
     }
 
-    /// Moves the start of the trace back to a deferred event. Times are above 0.
-    pub fn note_time(&self, ns: i64) {
+    pub fn note_deferred(&self) {
         let earliest = self.word(offset_of!(FileHeader, earliest_ns));
-        if (ns as u64) < earliest.load(Relaxed) {
-            earliest.fetch_min(ns as u64, Relaxed);
+        if earliest.load(Relaxed) != FileHeader::HAS_DEFERRED as u64 {
+            earliest.store(FileHeader::HAS_DEFERRED as u64, Relaxed);
         }
     }
 

@@ -12,7 +12,7 @@ const MAX_TEXT: usize = 56;
 
 #[derive(Clone, Copy)]
 pub enum Unkept {
-    /// A function of the memory or the payload extension.
+    /// A function of the memory extension.
     Call(Function),
     Reentered,
     NoMemory,
@@ -23,7 +23,6 @@ pub enum Unkept {
     BadPayload,
     UnknownCounter,
     NoTimestamp,
-    UnknownClock,
     ForkedChild,
     UnprivilegedChild,
     ResourceName,
@@ -74,7 +73,6 @@ impl Unkept {
             Self::BadPayload => "payloads that are too large or too deep",
             Self::UnknownCounter => "samples of unknown counters",
             Self::NoTimestamp => "deferred events with no start time",
-            Self::UnknownClock => "timestamps on an unknown clock (submission time used)",
             Self::ForkedChild => "forked processes that could not create their files",
             Self::UnprivilegedChild => "forked processes that lost permission for the folder",
             Self::ResourceName => "resource names past a quarter of the maximum size",

@@ -3,6 +3,7 @@
 
 mod flat;
 mod tokens;
+mod whereabouts;
 
 use super::details::Details;
 use super::names::Domain;
@@ -11,11 +12,17 @@ use crate::schema::{Payload, Table, Type, Types};
 use flat::FlatStruct;
 use nvtxide_format::record;
 
-pub use tokens::{Timestamp, TokenWriter, put_token};
+pub use tokens::{Encoded, TokenWriter, key_of, put_token};
+pub use whereabouts::{Edge, Precedence, Whereabouts};
 
 /// The schemas and enums of all domains. Their labels are registered strings.
 pub static TYPES: Types = Types::new();
 static FLAT_STRUCTS: Table<Option<FlatStruct>> = Table::new();
+
+/// The label of a name in a schema, or 0 for want of memory.
+pub fn label(name: &std::ffi::CStr) -> u32 {
+    super::process::with(|process| process.register_string(name.to_bytes())).unwrap_or(0)
+}
 
 /// `None` for want of memory.
 pub fn register(domain: Domain, id: u64, compiled: Type) -> Option<()> {
@@ -54,5 +61,5 @@ fn walk<'a>(
     list: &[Payload<'_>],
     scratch: &'a mut PageVec<u8>,
 ) -> Details<'a> {
-    TokenWriter::new(*details, scratch, false).encode(domain, list, None).details
+    TokenWriter::new(*details, scratch, None).encode(domain, list, None).details
 }

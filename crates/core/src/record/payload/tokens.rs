@@ -1,29 +1,21 @@
 //! Turning a call's payloads into tokens, and lifting the fields that describe the event itself.
 
-use super::TYPES;
+use super::{TYPES, Whereabouts};
 use crate::abi::*;
 use crate::os::PageVec;
 use crate::record::details::{Details, Message, append_utf8};
 use crate::record::file::Unkept;
 use crate::record::names::{Domain, STRINGS};
-use crate::schema::{
-    self, Entry, Enum, Failure, Flex, Group, Moment, Role, Scalar, Sink, Walk, unsigned,
-};
+use crate::record::scopes;
+use crate::schema::{self, Entry, Enum, Failure, Flex, Group, Role, Scalar, Sink, Walk, unsigned};
 use nvtxide_format::record::{MAX_BLOB, Payload};
 use nvtxide_format::token::{MAX_KEY, Number, Token};
 use std::ops::Range;
 
-#[derive(Clone, Copy)]
-pub struct Timestamp {
-    pub time: i64,
-    pub clock: u64,
-}
-
 pub struct Encoded<'a> {
     pub details: Details<'a>,
-    /// Of a deferred event: the start or the only time, and the end.
-    pub times: [Option<Timestamp>; 2],
-    pub is_range: bool,
+    /// Of a deferred event.
+    pub whereabouts: Option<Whereabouts>,
 }
 
 /// Appends a token, if it fits in a record and in memory.
@@ -48,7 +40,7 @@ pub fn key_of(label: u32) -> &'static [u8] {
 pub struct TokenWriter<'a> {
     tokens: &'a mut PageVec<u8>,
     result: Encoded<'a>,
-    is_deferred: bool,
+    domain: Domain,
     /// Where among the tokens the field lies that is the event's message, and how long its text is.
     message: Option<(Range<usize>, usize)>,
     /// The handle that was shown last.
@@ -59,13 +51,18 @@ pub struct TokenWriter<'a> {
 }
 
 impl<'a> TokenWriter<'a> {
-    pub fn new(details: Details<'a>, tokens: &'a mut PageVec<u8>, is_deferred: bool) -> Self {
+    /// For a deferred event, `whereabouts` is what is known before its payloads are read.
+    pub fn new(
+        details: Details<'a>,
+        tokens: &'a mut PageVec<u8>,
+        whereabouts: Option<Whereabouts>,
+    ) -> Self {
         tokens.truncate(0);
-        let result = Encoded { details, times: [None; 2], is_range: false };
+        let result = Encoded { details, whereabouts };
         Self {
             tokens,
             result,
-            is_deferred,
+            domain: Domain::DEFAULT,
             message: None,
             string: None,
             nesting: 1,
@@ -80,7 +77,10 @@ impl<'a> TokenWriter<'a> {
         list: &[schema::Payload<'_>],
         flex: Option<Flex<'_>>,
     ) -> Encoded<'a> {
-        let shown = list.iter().filter(|data| data.schemaId != NVTX_TYPE_PAYLOAD_SCHEMA_REFERENCED);
+        self.domain = domain;
+        let shown = list
+            .iter()
+            .filter(|data| data.size != 0 && data.schemaId != NVTX_TYPE_PAYLOAD_SCHEMA_REFERENCED);
         let is_bare =
             matches!(list, [only] if TYPES.schema(domain.0.into(), only.schemaId).is_none());
         if !is_bare {
@@ -150,20 +150,17 @@ impl<'a> TokenWriter<'a> {
     fn lift(&mut self, entry: &Entry, mark: usize) -> Option<()> {
         let field = &mut self.tokens.get(mark..)?;
         let (_key, value) = (Token::decode(field)?, Token::decode(field)?);
-        let Encoded { details, times, is_range } = &mut self.result;
+        let Encoded { details, whereabouts } = &mut self.result;
         match (entry.role, value) {
             (Role::Message, Token::Text(_)) => {
                 details.message = Message::Registered(self.string?);
             }
             (Role::Category, Token::Number(number)) => details.category = number.bits as u32,
+            // NVTXW has this for no colour.
+            (Role::Color, Token::Number(Number { bits: 0, .. })) if whereabouts.is_some() => {}
             (Role::Color, Token::Number(number)) => details.color = Some(number.bits as u32),
-            (Role::Time, Token::Number(number)) if self.is_deferred => {
-                let (is_end, clock) = (entry.moment == Moment::End, entry.semantics.time_domain);
-                let of_range = is_end || entry.moment == Moment::Begin;
-                let is_second = is_end || (of_range && times[0].is_some());
-                times[usize::from(is_second)] = Some(Timestamp { time: number.bits as i64, clock });
-                *is_range |= of_range;
-            }
+            (Role::Message, Token::Null) => {}
+            (_, Token::Number(number)) if whereabouts.as_mut()?.note_value(entry, number) => {}
             _ => return None,
         }
         Some(())
@@ -183,6 +180,11 @@ impl Sink for TokenWriter<'_> {
 
     #[inline(always)]
     fn end_field(&mut self, entry: &Entry, mark: usize) {
+        if entry.semantics.scope != NVTX_SCOPE_NONE
+            && let Some(whereabouts) = &mut self.result.whereabouts
+        {
+            whereabouts.note_semantics(entry);
+        }
         let is_own = entry.role != Role::Data && self.nesting == 1;
         if is_own && self.lift(entry, mark).is_some() {
             return self.tokens.truncate(mark);
@@ -208,6 +210,15 @@ impl Sink for TokenWriter<'_> {
     #[inline(always)]
     fn scalar(&mut self, scalar: Scalar, bytes: &[u8]) {
         match (scalar.number(bytes), scalar) {
+            // Only a deferred event has a scope of its own. Any other shows the path as a field.
+            (Some(id), Scalar::ScopeId)
+                if self.result.whereabouts.is_none() || self.nesting > 1 =>
+            {
+                match scopes::text(scopes::path_of(self.domain, id.bits)) {
+                    [] => self.put(Token::Null),
+                    path => self.put(Token::Text(path)),
+                }
+            }
             (Some(number), _) => self.put(Token::Number(number)),
             (None, Scalar::StringHandle) => match Message::of_handle(unsigned(bytes)) {
                 Message::Registered(id) => {

@@ -2,7 +2,7 @@
 
 use super::definitions::domain_definition;
 use crate::record::changes;
-use crate::record::details::{Details, Message};
+use crate::record::details::Details;
 use crate::record::names::Domain;
 use nvtxide_format::definition::{Definition, Subject};
 
@@ -14,26 +14,19 @@ impl Inherited {
     #[inline(always)]
     pub fn names_of(&mut self, domain: Domain, details: &Details<'_>, may_be_counter: bool) {
         if changes::generation() != 1 {
-            let counter = match details.message {
-                Message::Registered(name) if may_be_counter => Some(name),
-                _ => None,
-            };
-            self.ask_for_all(domain, details.category, counter);
+            self.ask_for_all(domain, details.category, may_be_counter);
         }
     }
 
     #[inline(never)]
-    fn ask_for_all(&mut self, domain: Domain, category: u32, counter: Option<u32>) {
+    fn ask_for_all(&mut self, domain: Domain, category: u32, may_be_counter: bool) {
         self.domain(domain);
         let (domain, key) = (domain.0, category);
         if key != 0 {
             self.ask(Definition { domain, key, ..Definition::new(Subject::Category, &[]) });
         }
-        if let Some(key) = counter {
-            self.ask(Definition { id: key.into(), ..Definition::new(Subject::String, &[]) });
-            for subject in [Subject::Counter, Subject::CounterUnit] {
-                self.ask(Definition { domain, key, ..Definition::new(subject, &[]) });
-            }
+        if key != 0 && may_be_counter {
+            self.ask(Definition { domain, key, ..Definition::new(Subject::DescribedCounter, &[]) });
         }
     }
 

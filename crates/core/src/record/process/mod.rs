@@ -4,6 +4,7 @@
 //! off.
 #![forbid(unsafe_code)]
 
+mod clock_facts;
 mod control;
 mod definitions;
 mod description;
@@ -15,6 +16,7 @@ use super::file::{self, TraceFile, Unkept};
 use super::names::{DOMAINS, Domain, STRINGS};
 use crate::os::clock::{self, Reading};
 use crate::os::{self, Arena, Locked, PageVec, Undisturbed, allocator};
+use clock_facts::ClockFacts;
 use control::Control;
 use definitions::{Definitions, domain_definition};
 use description::SystemName;
@@ -28,6 +30,7 @@ use roster::Roster;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+pub use clock_facts::{ReadClock, Source};
 pub use description::update_rank;
 pub use inherited::Inherited;
 pub use roster::{ShortName, ThreadIds};
@@ -42,6 +45,7 @@ pub struct Process {
     pub began: Reading,
     next_stream: u32,
     pub definitions: Definitions,
+    pub clock_facts: ClockFacts,
     pub control: Control,
     pub roster: Roster,
     pub system_name: SystemName,
@@ -59,12 +63,12 @@ enum State {
 static STATE: Locked<State> = Locked::new(os::fork::lock(), State::Untried);
 
 /// Starts recording, once, and then calls `on_start`. Returns whether this process records.
-pub fn start(on_start: impl FnOnce()) -> bool {
+pub fn start(default_folder: &str, on_start: impl FnOnce()) -> bool {
     let _host = Undisturbed::new();
     os::fork::watch();
     let is_recording = STATE.with(|state| {
         if matches!(state, State::Untried) {
-            let process = allocator::avoiding_malloc(Process::new);
+            let process = allocator::avoiding_malloc(|| Process::new(default_folder));
             if process.is_some() {
                 on_start();
             }
@@ -94,17 +98,18 @@ pub fn with<T>(work: impl FnOnce(&mut Process) -> Option<T>) -> Option<T> {
 
 impl Process {
     /// Says on stderr why, if it fails.
-    fn new() -> Option<Box<Self>> {
+    fn new(default_folder: &str) -> Option<Box<Self>> {
         os::note_stderr();
         clock::choose();
         let began = clock::read_ticks();
         let settings: &Settings = Box::leak(Box::new(Settings::from_environment()));
+        let output = os::setting(settings::OUTPUT).unwrap_or_else(|| default_folder.into());
         let begun = match os::file::size_limit() < HEADER_SIZE as u64 {
             true => Err(ErrorKind::FileTooLarge.into()),
-            false => run::begin(settings),
+            false => run::begin(settings, &output),
         };
-        let output = PathBuf::from(os::setting(settings::OUTPUT)?);
-        let (folder, origin) = begun.inspect_err(|error| cannot_record(&output, error)).ok()?;
+        let (folder, origin) =
+            begun.inspect_err(|error| cannot_record(output.as_ref(), error)).ok()?;
         let run = Box::leak(Box::new(RunControl::open(&folder, &origin)));
         let first_stream = DEFINITIONS + 1;
         let file = description::with_header(&origin, first_stream, false, |header, host| {
@@ -131,6 +136,7 @@ impl Process {
             began,
             next_stream: first_stream,
             definitions: Definitions::new(settings.max_size.filter(|_| settings.keep_newest)),
+            clock_facts: ClockFacts::new(),
             control: Control::new(settings, run),
             roster: Roster::new(),
             system_name: SystemName::new(),

@@ -4,6 +4,7 @@ mod clients;
 mod command;
 mod control;
 mod damage;
+mod deferred;
 mod events;
 mod lives;
 mod payloads;
@@ -66,6 +67,14 @@ fn recorded(name: &'static str, scenario: &str, settings: &[(&str, &str)]) -> (S
     (Seen::of(&folder), folder)
 }
 
+/// Exports a trace into a folder inside its own.
+fn exported(trace: &TempDir, extension: &str) -> PathBuf {
+    let file = trace.path().join("exports/out").with_extension(extension);
+    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+    command(prefix("bin/nvtxide")).arg("export").arg(trace.path()).arg("-o").arg(&file).succeed();
+    file
+}
+
 fn trace_files(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths.filter(|path| path.extension() == Some(OsStr::new("nvtxide"))).collect()
@@ -89,6 +98,9 @@ struct Row {
     cut: bool,
     thread: Thread,
     end_thread: Option<Thread>,
+    scope: Option<String>,
+    /// Of a sample, each as `title value unit`.
+    levels: Vec<String>,
 }
 
 impl Row {
@@ -181,6 +193,11 @@ impl Visitor for Seen {
 
     fn event(&mut self, event: &Event<'_>) -> Result<(), Self::Error> {
         let name = event.name.as_str();
+        let (mut levels, mut title) = (Vec::new(), String::new());
+        event.each_level(|level| {
+            level.write_title(name, &mut title);
+            levels.push(format!("{title} {} {}", level.value, level.unit.unwrap_or("-")));
+        });
         self.rows.push(Row {
             kind: event.kind,
             label: event.domain_name.map_or(name.into(), |domain| format!("{domain}:{name}")),
@@ -194,6 +211,8 @@ impl Visitor for Seen {
             cut: event.cut,
             thread: event.thread.clone(),
             end_thread: event.end_thread.cloned(),
+            scope: event.scope().map(Into::into),
+            levels,
         });
         Ok(())
     }

@@ -57,3 +57,40 @@ fn deferred_events_keep_their_own_times() {
     assert_eq!(times[..3], [(0, 100), (50, 200), (1200, 200)]);
     assert!(times[3].0 > 100_000_000_000 && times[3].1 == 400, "{times:?}");
 }
+
+#[test]
+fn lengths_and_padding_are_as_specified() {
+    let (seen, _folder) = recorded("payloads", "layouts", &[]);
+    let expected = [
+        "Mark 0 data:nested {inner={a=1 b=2} next=3}",
+        "Mark 0 data:negative length {count=-1 items=[] last=7}",
+        "Mark 0 data:range id {last=6}",
+        "Mark 0 data: {shape=[2 2] cells=[1 2 3 4] last=5}",
+    ];
+    assert_eq!(seen.lines(), expected);
+}
+
+#[test]
+fn counters_have_their_scopes_and_semantics() {
+    let (seen, folder) = recorded("counters", "", &[]);
+    let expected = [
+        "heat (gpu 0) 30 -",
+        "heat (gpu 1) 90 -",
+        "power 250 W",
+        "heap 100 bytes",
+        "heap 200 bytes",
+        "heap 150 bytes",
+        "load 0.2 -",
+        "net.received 5 bytes",
+        "net.count 6 packets",
+        "net.received 0 bytes",
+        "net.count 0 packets",
+    ];
+    assert_eq!(Vec::from_iter(seen.rows.iter().flat_map(|row| &row.levels)), expected);
+
+    for format in ["pftrace", "sqlite", "jsonl"] {
+        let bytes = std::fs::read(exported(&folder, format)).unwrap();
+        let text = String::from_utf8_lossy(&bytes);
+        assert!(text.contains("gpu 0") && text.contains("gpu 1"), "{format}");
+    }
+}

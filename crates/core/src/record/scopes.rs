@@ -1,0 +1,86 @@
+//! Scopes, which say where an event or a sample comes from. In the trace a scope is its path, as the
+//! number of a string. 0 is no scope.
+#![forbid(unsafe_code)]
+
+use super::details::Message;
+use super::names::Domain;
+use super::{changes, process};
+use crate::abi::*;
+use crate::os::{self, PageVec};
+use crate::schema::{Borrowed, Table};
+use nvtxide_format::definition::{Definition, Subject};
+use std::io::Write;
+
+const ROOT: &[u8] = b"/";
+/// A longer path is cut. Each scope below it would else repeat it.
+const MAX_PATH: usize = 1024;
+
+static REGISTERED: Table<u32> = Table::new();
+
+/// `None` for want of memory.
+pub fn register(domain: Domain, id: u64, given: Borrowed<'_, nvtxScopeAttr_t>) -> Option<()> {
+    let parent = text(path_of(domain, given.parentScope));
+    let mut own = given.path().map_or(&[][..], |path| path.to_bytes());
+    while let [b'/', rest @ ..] = own {
+        own = rest;
+    }
+    let mut path = PageVec::new();
+    match (parent, own) {
+        (b"" | ROOT, b"") => path.extend(ROOT)?,
+        (b"" | ROOT, only) | (only, b"") => path.extend(only)?,
+        _ => [parent, b"/", own].into_iter().try_for_each(|part| path.extend(part))?,
+    }
+    REGISTERED.insert(domain.0.into(), id, define(&path[..path.len().min(MAX_PATH)])?)
+}
+
+/// Whether a scope's path depends on the thread that asks, or on where that runs.
+pub fn is_changing(id: u64) -> bool {
+    is_own_thread(id)
+        || matches!(id, NVTX_SCOPE_CURRENT_HW_CPU_LOGICAL | NVTX_SCOPE_CURRENT_HW_INNERMOST)
+}
+
+pub fn is_own_thread(id: u64) -> bool {
+    matches!(id, NVTX_SCOPE_CURRENT_SW_THREAD | NVTX_SCOPE_CURRENT_SW_INNERMOST)
+}
+
+/// Also sees to it that this process's file has the path.
+pub fn path_of(domain: Domain, id: u64) -> u32 {
+    let numbered = |name: &str, number: u32| {
+        let mut path = std::io::Cursor::new([0; 24]);
+        write!(path, "{name}[{number}]").ok()?;
+        define(&path.get_ref()[..path.position() as usize])
+    };
+    let path = match id {
+        NVTX_SCOPE_NONE => None,
+        NVTX_SCOPE_ROOT => define(ROOT),
+        NVTX_SCOPE_CURRENT_HW_MACHINE => define(b"machine"),
+        NVTX_SCOPE_CURRENT_HW_SOCKET => define(b"socket"),
+        NVTX_SCOPE_CURRENT_HW_CPU_PHYSICAL => define(b"core"),
+        NVTX_SCOPE_CURRENT_HYPERVISOR => define(b"hypervisor"),
+        NVTX_SCOPE_CURRENT_VM => define(b"VM"),
+        NVTX_SCOPE_CURRENT_KERNEL => define(b"kernel"),
+        NVTX_SCOPE_CURRENT_CONTAINER => define(b"container"),
+        NVTX_SCOPE_CURRENT_OS => define(b"OS"),
+        NVTX_SCOPE_CURRENT_SW_PROCESS => define(b"process"),
+        _ if is_own_thread(id) => numbered("thread", os::thread::id()),
+        _ if is_changing(id) => numbered("CPU", os::thread::cpu()),
+        _ => match REGISTERED.get(domain.0.into(), id) {
+            Some(&path) if changes::generation() == 1 => Some(path),
+            inherited => inherited.and_then(|&path| define(text(path))),
+        },
+    };
+    path.unwrap_or(0)
+}
+
+/// Empty for no scope.
+pub fn text(path: u32) -> &'static [u8] {
+    Message::Registered(path).text()
+}
+
+fn define(path: &[u8]) -> Option<u32> {
+    process::with(|process| {
+        let id = process.register_string(path)?;
+        process.define(Definition { id: id.into(), ..Definition::new(Subject::String, path) })?;
+        Some(id)
+    })
+}

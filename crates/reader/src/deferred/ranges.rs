@@ -1,0 +1,156 @@
+//! Joining the halves of deferred ranges, and nesting those that nest.
+
+use crate::emitter::{Call, Emitter, Ending, Shape};
+use crate::nesting::Stack;
+use crate::{Kind, Thread, Visitor};
+use foldhash::HashMap;
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+/// A range, or one end of one.
+pub struct Range {
+    pub call: Call,
+    pub thread: Rc<Thread>,
+    pub end_ns: Option<u64>,
+    /// Whether its times could be converted. If not, `call` has that of the submission.
+    pub is_timed: bool,
+    /// An earlier reading has seen all that is known of it.
+    pub is_old: bool,
+    pub id: Option<u64>,
+}
+
+/// A half comes with whether it is the end.
+#[derive(Default)]
+pub struct Waiting {
+    pub nested: Vec<Range>,
+    pub pushes_and_pops: Vec<(Range, bool)>,
+    pub starts_and_ends: Vec<(Range, bool)>,
+}
+
+impl Range {
+    /// One with no true times is cut and has no end, so that no figure counts it.
+    pub fn show_alone<V: Visitor>(&self, out: &mut Emitter<'_, V>) -> Result<(), V::Error> {
+        let end_ns = self.end_ns.filter(|_| self.is_timed);
+        let reaches = if self.is_timed { end_ns } else { Some(self.call.ns) };
+        if (self.is_old && reaches.is_some()) || !out.selects(&self.call, &self.thread, reaches) {
+            return Ok(());
+        }
+        let shape = Shape::new(Kind::StartEnd, &self.thread, end_ns);
+        out.show_alone(&self.call, Shape { cut: !self.is_timed, range_id: self.id, ..shape })
+    }
+
+    fn close(&mut self, mut end: Self) {
+        // Both halves may be one struct, whose name the end leaves empty.
+        end.call.label.is_named &= !end.call.label.name.as_str().is_empty();
+        self.call.amend(Some(end.call.label), end.call.payload);
+        self.end_ns = Some(end.call.ns);
+        self.is_timed &= end.is_timed;
+        self.is_old &= end.is_old;
+    }
+
+    fn stack(&self) -> (crate::ThreadId, u16) {
+        (self.thread.id, self.call.label.domain_number)
+    }
+
+    fn reach_ns(&self) -> u64 {
+        self.end_ns.map_or(u64::MAX, |end| end.max(self.call.ns))
+    }
+}
+
+impl Waiting {
+    pub fn show<V: Visitor>(mut self, out: &mut Emitter<'_, V>) -> Result<(), V::Error> {
+        out.is_catching_up = false;
+        let by_id = |half: &Range| (half.call.label.domain_number, half.id);
+        for range in join(self.starts_and_ends, by_id, Kind::StartEnd, out) {
+            range.show_alone(out)?;
+        }
+        self.nested.extend(join(self.pushes_and_pops, Range::stack, Kind::PushPop, out));
+        self.nested.sort_by_key(|range| (range.stack(), range.call.ns, Reverse(range.reach_ns())));
+        let mut nest: Option<Nest> = None;
+        for range in self.nested {
+            if let Some(other) = nest.take_if(|nest| (nest.thread.id, nest.domain) != range.stack())
+            {
+                other.finish(out)?;
+            }
+            nest.get_or_insert_with(|| Nest::new(&range)).add(range, out)?;
+        }
+        nest.map_or(Ok(()), |nest| nest.finish(out))
+    }
+}
+
+/// In the order of time, each end closes the latest open range that has its key.
+fn join<K: std::hash::Hash + Eq, V: Visitor>(
+    mut halves: Vec<(Range, bool)>,
+    key: impl Fn(&Range) -> K,
+    kind: Kind,
+    out: &mut Emitter<'_, V>,
+) -> Vec<Range> {
+    halves.sort_by_key(|(half, _)| half.call.ns);
+    let (mut ranges, mut open) = (Vec::<Range>::new(), HashMap::<K, Vec<usize>>::default());
+    for (half, is_end) in halves {
+        let open = open.entry(key(&half)).or_default();
+        if !is_end {
+            open.push(ranges.len());
+            ranges.push(half);
+        } else if let Some(index) = open.pop() {
+            ranges[index].close(half);
+        } else if !half.is_old {
+            out.stray(half.call.label.domain_number, half.call.ns, &half.thread, kind, None);
+        }
+    }
+    ranges
+}
+
+/// Plays the ranges of one track and domain, which come by their starts, as pushes and pops.
+struct Nest {
+    thread: Rc<Thread>,
+    domain: u16,
+    stack: Stack,
+    /// The end of each open range, and whether the range is old.
+    open: Vec<(u64, bool)>,
+}
+
+impl Nest {
+    fn new(first: &Range) -> Self {
+        let (thread, domain) = (first.thread.clone(), first.call.label.domain_number);
+        Self { thread, domain, stack: Stack::default(), open: Vec::new() }
+    }
+
+    /// A range that sticks out of the one that it starts in cannot nest, and stands alone.
+    fn add<V: Visitor>(
+        &mut self,
+        mut range: Range,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        if range.is_timed {
+            self.close_until(range.call.ns, out)?;
+        }
+        let reach_ns = range.reach_ns();
+        if !range.is_timed || self.open.last().is_some_and(|(end_ns, _)| *end_ns < reach_ns) {
+            return range.show_alone(out);
+        }
+        self.open.push((reach_ns, range.is_old));
+        range.call.epoch = 0;
+        out.is_catching_up = range.is_old;
+        self.stack.push(range.call, &self.thread, out)
+    }
+
+    fn close_until<V: Visitor>(
+        &mut self,
+        now_ns: u64,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        while let Some((ns, is_old)) = self.open.pop_if(|(end_ns, _)| *end_ns <= now_ns) {
+            out.is_catching_up = is_old;
+            let ending = Ending { label: None, payload: None, ns, epoch: 0, id: 0 };
+            self.stack.pop(self.domain, ending, &self.thread, out)?;
+        }
+        Ok(())
+    }
+
+    fn finish<V: Visitor>(mut self, out: &mut Emitter<'_, V>) -> Result<(), V::Error> {
+        self.close_until(u64::MAX - 1, out)?;
+        out.is_catching_up = false;
+        self.stack.abandon(|_| false, &self.thread, out)
+    }
+}

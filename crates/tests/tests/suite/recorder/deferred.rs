@@ -1,0 +1,97 @@
+//! Events that come with their own times, through NVTX and through NVTXW.
+
+use super::*;
+use nvtxide_tests::{dep, repo};
+
+const MS: u64 = 1_000_000;
+
+/// Each event but the mark "zero", with its duration, its self time and its scope.
+fn timed(seen: &Seen) -> Vec<String> {
+    let line = |row: &Row| {
+        let (duration, scope) = (row.duration_ns.unwrap_or(0), row.scope.as_deref());
+        format!("{} {duration} {} in {}", row.line(), row.self_ns, scope.unwrap_or("none"))
+    };
+    seen.rows.iter().filter(|row| row.label != "zero").map(line).collect()
+}
+
+#[test]
+fn times_are_converted_from_any_clock_that_can_be_related() {
+    let (seen, folder) = recorded("deferred", "clocks", &[]);
+    for name in ["high_res", "late_sync", "by_scope", "microseconds"] {
+        let row = seen.first(&format!("data:{name}"));
+        assert!(row.duration_ns.unwrap().abs_diff(100 * MS) < MS / 10, "{name}");
+        assert!(row.start_ns.abs_diff(seen.first("zero").start_ns) < 1000 * MS, "{name}");
+    }
+    assert_eq!(seen.unkept(), []);
+    assert_eq!(timed(&Seen::of(exported(&folder, "nvtxide"))), timed(&seen));
+}
+
+#[test]
+fn a_range_on_an_unknown_clock_has_no_duration() {
+    let (seen, _folder) = recorded("deferred", "unknown_clock", &[]);
+    assert_eq!(seen.first("data:unknown").line(), "StartEnd 0 data:unknown cut open");
+    assert!(matches!(seen.unkept()[..], [(what, 2)] if what.contains("unknown clock")));
+}
+
+#[test]
+fn whole_ranges_nest_by_their_times() {
+    let (seen, _folder) = recorded("deferred", "nesting", &[]);
+    let expected = [
+        "PushPop 0 data:outer 100 20 in gpu/stream 7",
+        "PushPop 1 data:inner 80 80 in gpu/stream 7",
+        "PushPop 0 data:next 10 10 in gpu/stream 7",
+    ];
+    assert_eq!(timed(&seen), expected);
+}
+
+#[test]
+fn halves_of_ranges_are_joined() {
+    let (seen, _folder) = recorded("deferred", "halves", &[]);
+    let found = ["outer", "inner", "first", "second"].map(|name| {
+        let row = seen.first(&format!("data:{name}"));
+        (row.kind, row.depth, row.duration_ns.unwrap())
+    });
+    let (nested, apart) = (Kind::PushPop, Kind::StartEnd);
+    assert_eq!(found, [(nested, 0, 100), (nested, 1, 30), (apart, 0, 20), (apart, 0, 50)]);
+    assert_eq!((seen.rows.len(), seen.first("data:outer").self_ns), (5, 70));
+}
+
+#[test]
+fn batches_may_be_dynamic_or_refer_to_their_data() {
+    let (seen, _folder) = recorded("deferred", "batches", &[]);
+    let labels = Vec::from_iter(seen.rows.iter().map(|row| &row.label));
+    assert_eq!(labels, ["zero", "data:seven..", "data:again..", "data:one", "data:two"]);
+}
+
+#[test]
+fn a_forked_child_knows_its_parents_clocks_and_scopes() {
+    let (seen, _folder) = recorded("deferred", "forked", &[]);
+    let row = seen.first("data:in the child");
+    assert_eq!((row.duration_ns, row.scope.as_deref()), (Some(100 * MS), Some("nic")));
+}
+
+#[test]
+fn pypis_writer_writes_into_a_trace() {
+    let write = |python: &mut Command, config: &str| {
+        python.arg("-B").arg(repo("tests-c/recorder/writer.py")).arg(config);
+        python.env("PYTHONPATH", dep("python-nvtx/python")).succeed();
+    };
+    let [recorded, configured] = [scratch(), scratch()];
+    write(record(&recorded, &[]).arg("python3"), "");
+    let config = format!("output={}", configured.path().display());
+    write(command("python3").env("NVTXW3_LIBRARY", prefix("lib/libnvtxide.so.1")), &config);
+
+    let expected = [
+        "Mark 0 device:reset control #ff00ff00 0 0 in nic/queue 1",
+        "PushPop 0 device:send 100 70 in nic/queue 1",
+        "PushPop 1 device:copy 30 30 in nic/queue 1",
+        "StartEnd 0 device:wait 100 100 in nic/queue 1",
+        "StartEnd 0 device:retry 150 150 in nic/queue 1",
+        "Counter 0 device:power 2500 0 0 in nic/queue 1",
+    ];
+    for folder in [recorded, configured] {
+        let seen = Seen::of(&folder);
+        assert_eq!(timed(&seen), expected);
+        assert_eq!(seen.first("device:power").levels, ["power (nic/queue 1) 2.5 W"]);
+    }
+}

@@ -1,0 +1,142 @@
+/* Events that come with their own times. Ranges begin near the mark "zero". */
+#include "schemas.h"
+#include <sys/wait.h>
+
+#define MS 1000000ll
+#define TOOL NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED
+#define ON(clock)                                                                                  \
+    .semantics = &(nvtxSemanticsTime_t){{sizeof(nvtxSemanticsTime_t), NVTX_SEMANTIC_ID_TIME_V1,    \
+                                         NVTX_TIME_SEMANTIC_VERSION, 0},                           \
+                                        clock}                                                     \
+                      .header
+#define TIME(role, ...) ENTRY(FLAG(TIMESTAMP) | FLAG(role), TYPE(INT64), #role, __VA_ARGS__)
+#define NAME ENTRY(FLAG(EVENT_MESSAGE), TYPE(CSTRING), "name", LENGTH(16))
+#define RANGES(flag, ...)                                                                          \
+    FLAGGED(STATIC, flag, TIME(RANGE_BEGIN, __VA_ARGS__), TIME(RANGE_END, __VA_ARGS__), NAME)
+
+typedef struct {
+    int64_t begin, end;
+    char name[16];
+} Range;
+typedef struct {
+    int64_t time;
+    uint64_t id;
+    char name[16];
+} Half;
+
+static int64_t zero, wall, steady;
+
+static void submit(uint64_t clock, Range range) {
+    nvtxEventSubmit(domain, DATA(RANGES(RANGE_STARTEND, ON(clock)), range));
+}
+
+static uint64_t time_domain(uint64_t scope, uint64_t type, int64_t ticks_per_second) {
+    return nvtxTimeDomainRegister(domain,
+                                  &(nvtxTimeDomainAttr_t){scope, type, 0, 0, ticks_per_second, 0});
+}
+
+/* Each range lasts 100 ms. */
+static void clocks(void) {
+    submit(NVTX_TIMESTAMP_TYPE_CPP_HIGH_RESOLUTION_CLOCK,
+           (Range){wall, wall + 100 * MS, "high_res"});
+
+    /* It runs at half the speed after its second sync point. */
+    uint64_t late = time_domain(0, 0, 0);
+    submit(late, (Range){0, 75, "late_sync"});
+    nvtxTimeSyncPoint(domain, late, TOOL, 100, zero + 150 * MS);
+    nvtxTimeSyncPoint(domain, late, TOOL, 0, zero);
+    nvtxTimeSyncPoint(domain, TOOL, late, zero + 50 * MS, 50);
+
+    uint64_t nic = scope("nic", NVTX_SCOPE_ROOT);
+    time_domain(nic, NVTX_TIMESTAMP_TYPE_CPU_CLOCK_GETTIME_REALTIME, 1000 * MS);
+    Range by_scope = {wall, wall + 100 * MS, "by_scope"};
+    nvtxEventBatchSubmit(
+        domain, &(nvtxEventBatch_t){
+                    .eventSchemaId = RANGES(RANGE_STARTEND, ), sizeof by_scope, &by_scope, nic});
+
+    submit(time_domain(0, NVTX_TIMESTAMP_TYPE_CPP_STEADY_CLOCK, MS),
+           (Range){steady / 1000, steady / 1000 + 100000, "microseconds"});
+}
+
+static void unknown_clock(void) { submit(time_domain(0, 0, 0), (Range){5, 900, "unknown"}); }
+
+static void nesting(void) {
+    uint64_t gpu = scope("stream 7", scope("gpu", NVTX_SCOPE_ROOT));
+    Range ranges[] = {{zero + 10, zero + 90, "inner"},
+                      {zero + 1, zero + 101, "outer"},
+                      {zero + 101, zero + 111, "next"}};
+    nvtxEventBatchSubmit(domain, &(nvtxEventBatch_t){.eventSchemaId = RANGES(RANGE_PUSHPOP, ),
+                                                     sizeof ranges,
+                                                     ranges,
+                                                     gpu,
+                                                     NVTX_BATCH_FLAG_UNSORTED});
+}
+
+static void halves(void) {
+#define HALF(flag, role, ...)                                                                      \
+    nvtxEventSubmit(                                                                               \
+        domain, DATA(FLAGGED(STATIC, flag, TIME(role, ), ENTRY(0, TYPE(RANGE_ID), "id", ), NAME),  \
+                     ((Half){zero + __VA_ARGS__})))
+    HALF(RANGE_PUSH, RANGE_BEGIN, 10, 0, "outer");
+    HALF(RANGE_PUSH, RANGE_BEGIN, 20, 0, "inner");
+    HALF(RANGE_POP, RANGE_END, 50, 0, "");
+    HALF(RANGE_POP, RANGE_END, 110, 0, "");
+    HALF(RANGE_START, RANGE_BEGIN, 200, 1, "first");
+    HALF(RANGE_START, RANGE_BEGIN, 210, 2, "second");
+    HALF(RANGE_END, RANGE_END, 220, 1, "");
+    HALF(RANGE_END, RANGE_END, 260, 2, "");
+}
+
+static void batches(void) {
+    struct {
+        int64_t time;
+        char name[8];
+    } dynamic[] = {{zero + 1, "seven.."}, {zero + 2, "again.."}};
+    uint64_t inline_names =
+        FLAGGED(DYNAMIC, MARK, TIME(MARK, ),
+                ENTRY(FLAG(EVENT_MESSAGE) | FLAG(ARRAY_ZERO_TERMINATED), TYPE(CSTRING), "name", ));
+    nvtxEventBatchSubmit(
+        domain, &(nvtxEventBatch_t){.eventSchemaId = inline_names, sizeof dynamic, dynamic});
+
+    const char names[] = "skipped\0one\0two";
+    struct {
+        int64_t time;
+        size_t name;
+    } flexible[] = {{zero + 3, 8}, {zero + 4, 12}};
+    uint64_t far_names =
+        FLAGGED(STATIC, MARK, TIME(MARK, ),
+                ENTRY(FLAG(EVENT_MESSAGE) | FLAG(OFFSET_FROM_BASE), TYPE(CSTRING), "name", ));
+    nvtxEventBatchSubmit(domain, &(nvtxEventBatch_t){.eventSchemaId = far_names,
+                                                     sizeof flexible,
+                                                     flexible,
+                                                     .flexData = names,
+                                                     .flexDataSize = 8,
+                                                     .flexDataOffset = 8});
+}
+
+static void forked(void) {
+    uint64_t device = time_domain(0, 0, MS), nic = scope("nic", NVTX_SCOPE_ROOT);
+    nvtxTimeSyncPoint(domain, device, TOOL, 0, zero);
+    if (!fork()) {
+        Range range = {0, 100000, "in the child"};
+        nvtxEventBatchSubmit(
+            domain,
+            &(nvtxEventBatch_t){
+                .eventSchemaId = RANGES(RANGE_STARTEND, ON(device)), sizeof range, &range, nic});
+        exit(0);
+    }
+    wait(NULL);
+}
+
+int main(int argc, char** argv) {
+    domain = nvtxDomainCreateA("data");
+    nvtxMarkA("zero");
+    zero = nvtxTimestampGet(), wall = now_ns(CLOCK_REALTIME), steady = now_ns(CLOCK_MONOTONIC);
+    SCENARIO(clocks);
+    SCENARIO(unknown_clock);
+    SCENARIO(nesting);
+    SCENARIO(halves);
+    SCENARIO(batches);
+    SCENARIO(forked);
+    return 2;
+}

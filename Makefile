@@ -62,7 +62,7 @@ stress: all
 
 # BENCH takes sections and options: see docs/performance.md.
 bench: all
-	scripts/fetch-deps.sh nvidia nsys sql-engines
+	scripts/fetch-deps.sh checkers nvidia nsys sql-engines
 	$(CARGO) run --quiet --locked --release --package nvtxide-bench -- $(BENCH)
 
 lint:

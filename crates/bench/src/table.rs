@@ -21,6 +21,7 @@ pub enum Unit {
     Nanoseconds,
     Bytes,
     Cores,
+    Instructions,
 }
 
 #[derive(Default)]
@@ -100,6 +101,7 @@ impl Unit {
             Self::Nanoseconds => &["ns", "µs", "ms", "s"],
             Self::Bytes => &["B", "kB", "MB", "GB"],
             Self::Cores => &["cores"],
+            Self::Instructions => &["instructions"],
         };
         let power = (value.max(1.0).log(1000.0) as usize).min(names.len() - 1);
         format!("{} {}", three_digits(value / 1000f64.powi(power as i32)), names[power])

@@ -1,5 +1,5 @@
 use super::idle::{CORE, EXTENSIONS, SCOPED};
-use super::ours_and_nsys;
+use super::{clock_job, floor, ours_and_nsys};
 use crate::job::Job;
 use crate::programs::Programs;
 use crate::race::{Contender, race};
@@ -14,9 +14,17 @@ pub fn run(programs: &Programs, table: &mut Table) {
     {
         let jobs = Vec::from_iter(workloads.iter().map(|(workload, _)| Job::of(workload)));
         let [mut ours, mut nsys] = ours_and_nsys(programs, source, &jobs);
-        race([&mut ours, &mut nsys]);
+        let mut clock = floor(programs, &[clock_job()]);
+        race([&mut ours, &mut nsys, &mut clock]);
         for (job, (_, title)) in jobs.into_iter().zip(workloads) {
             table.time(title, ours.ns(job), ("nsys", nsys.ns(job)), Target::Below(10.0));
+            let over_the_clock = match job.workload {
+                "push_attributes" | "push_registered" | "start" | "scoped_range" => 1.15,
+                "push_struct" => 1.8,
+                _ => continue,
+            };
+            let clock = ("two clock reads", clock.ns(clock_job()));
+            table.time(title, ours.ns(job), clock, Target::AtMost(over_the_clock));
         }
     }
 

@@ -8,6 +8,7 @@ mod duckdb;
 mod fan_out;
 mod idle;
 mod inputs;
+mod instructions;
 mod range;
 mod reading;
 mod start_up;
@@ -30,6 +31,8 @@ pub enum Section {
     Compile,
     /// One recorded range, beside every other tracer
     Range,
+    /// The instructions of one recorded range
+    Instructions,
     /// The other kinds of call, from C, C++ and Python
     Calls,
     /// Long names, many names, deep nesting, and memory
@@ -60,6 +63,7 @@ impl Section {
             Self::Idle => idle::run,
             Self::Compile => compile::run,
             Self::Range => range::run,
+            Self::Instructions => instructions::run,
             Self::Calls => calls::run,
             Self::Inputs => inputs::run,
             Self::Threads => threads::run,

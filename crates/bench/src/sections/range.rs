@@ -22,7 +22,7 @@ pub fn run(programs: &Programs, table: &mut Table) {
     ];
     let mut ways_in = [
         ("Static library", core(Nvtx::Static, Tool::Recorder)),
-        ("Header-only root", core(Nvtx::HeaderOnly, Tool::Injected)),
+        ("Headers with no library linked", core(Nvtx::HeaderOnly, Tool::Injected)),
         ("Injected into NVIDIA's headers", core(Nvtx::Nvidia, Tool::Injected)),
         ("Through `dlsym`", Contender::new(programs.dlsym(Nvtx::Shared), Tool::Recorder, &[push])),
     ];
@@ -35,7 +35,7 @@ pub fn run(programs: &Programs, table: &mut Table) {
         (registered, "Registered name", "static", Target::None, 0.7),
     ] {
         let tracy_name = &format!("Tracy, {kind} name");
-        table.time(work, ours.ns(job), clock, Target::AtMost(1.3));
+        table.time(work, ours.ns(job), clock, Target::AtMost(1.15));
         table.time(work, ours.ns(job), ("nsys", nsys.ns(job)), Target::Below(20.0));
         table.time(work, ours.ns(job), ("LTTng", lttng.ns(push)), Target::Below(7.0));
         table.time(work, ours.ns(job), ("Perfetto SDK", perfetto.ns(job)), Target::Below(10.0));
@@ -45,7 +45,7 @@ pub fn run(programs: &Programs, table: &mut Table) {
         table.time(&work, ours, (tracy_name, theirs), Target::AtMost(tracy_cpu));
     }
     for (work, way_in) in &ways_in {
-        table.time(work, way_in.ns(push), clock, Target::AtMost(1.3));
+        table.time(work, way_in.ns(push), clock, Target::AtMost(1.15));
         table.time(work, way_in.ns(push), ("nsys", nsys.ns(push)), Target::Below(20.0));
     }
 }

@@ -242,8 +242,14 @@ impl<'a> Record<'a> {
             Self::EndById { offset, domain, id } => {
                 out.put(head(tag::END_BY_ID, offset)).put(domain).put(id)
             }
-            Self::Payload(payload) => return payload.encode(out),
-            Self::Label(label) => return label.encode(out),
+            Self::Payload(payload) => {
+                payload.encode(out);
+                out
+            }
+            Self::Label(label) => {
+                label.encode(out);
+                out
+            }
             _ => {
                 let mut length = ByteCount::default();
                 let tag = self.encode_body(&mut length);

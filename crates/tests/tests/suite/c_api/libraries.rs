@@ -34,6 +34,7 @@ fn exports_are_nvidias_and_our_prefixed_names() {
         for entry in entries {
             assert_eq!(ours.remove(entry), table == "--dynamic", "{file}: {entry}");
         }
+        assert!(ours.remove("nvtxwGetInterface"), "{file}");
         ours.retain(|name| !name.starts_with("nvtxide") && !others.contains(&name.as_str()));
         assert_eq!(ours, theirs, "{file}");
     }

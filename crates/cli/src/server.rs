@@ -1,9 +1,9 @@
 //! A web server for one user: on loopback, and under a path that nobody can guess.
 
 use anyhow::{Context, Result, anyhow};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, TcpListener};
-use tiny_http::{Header, Request, Response};
+use tiny_http::{Header, Method, Request, Response};
 
 /// The only port that the Perfetto UI may fetch from.
 pub const USUAL_PORT: u16 = 9001;
@@ -87,7 +87,14 @@ pub fn respond(request: Request, content_type: &str, body: Vec<u8>) -> io::Resul
         .with_header(header("Content-Type", content_type))
         .with_header(header("Cache-Control", "no-store"))
         .with_header(header("X-Content-Type-Options", "nosniff"));
-    request.respond(response)
+    // In two writes, the body would wait 40 ms for the head to be acknowledged.
+    let (version, has_no_body) =
+        (request.http_version().clone(), *request.method() == Method::Head);
+    let mut whole = Vec::new();
+    response.raw_print(&mut whole, version, request.headers(), has_no_body, None)?;
+    let mut connection = request.into_writer();
+    connection.write_all(&whole)?;
+    connection.flush()
 }
 
 pub fn respond_with_page(request: Request, page: &str) -> io::Result<()> {

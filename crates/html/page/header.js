@@ -20,9 +20,9 @@ export function showHeader(outline, isServed) {
   const title = visible([...commands].slice(0, 3).join(", ")) || "No events";
   document.title = `${title} · nvtxide`;
   setText("title", title);
+  const counts = `${counted(outline.ranges, "range")} · ${counted(outline.marks, "mark")}`;
   const facts = [
-    counted(outline.ranges, "range"),
-    counted(outline.marks, "mark"),
+    outline.isSketch ? "Still reading: for now, a wide view shows only a sample of the short calls" : counts,
     counted(outline.processes.length, "process"),
     duration(outline.to - outline.from),
     `recorded ${new Date(outline.startUnixMs).toLocaleString()}`,
@@ -30,7 +30,7 @@ export function showHeader(outline, isServed) {
   if (outline.isLive) facts.push(isServed ? "live" : "still running when exported");
   setText("facts", facts.join(" · "));
 
-  const notes = outline.notes.map(visible);
+  const notes = outline.isSketch ? [] : outline.notes.map(visible);
   if (outline.grain > 0) {
     notes.unshift(
       `To keep this page small, neighbouring events shorter than ${duration(outline.grain)} are merged in the ` +

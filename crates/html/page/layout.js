@@ -45,11 +45,11 @@ export class Layout {
   /**
    * @param {State} state
    * @param {number} labelWidth
-   * @param {Map<string, number>} overlappingRows by track, where a tile has needed more than the outline says
+   * @param {Map<string, number>} moreRows by track and kind, where a tile has needed more than the outline says
    */
-  constructor({ outline, collapsed, pinned }, labelWidth, overlappingRows) {
+  constructor({ outline, collapsed, pinned }, labelWidth, moreRows) {
     this.labelWidth = labelWidth;
-    this.overlappingRows = overlappingRows;
+    this.moreRows = moreRows;
     /** @type {Band[]} */
     this.bands = [];
     /** @type {Map<string, TrackBand>} */
@@ -111,7 +111,7 @@ export class Layout {
     const slots = [];
     let offset = HEIGHTS.margin;
     for (const kind of KINDS) {
-      const rows = Math.max(track[kind], kind === "overlapping" ? (this.overlappingRows.get(track.id) ?? 0) : 0);
+      const rows = Math.max(track[kind], this.moreRows.get(`${track.id} ${kind}`) ?? 0);
       for (let position = 0; position < rows; position++, offset += HEIGHTS[kind]) {
         const lane = LANES[kind] + (kind === "nested" ? position : 0);
         slots.push({ kind, position, lane, offset, height: HEIGHTS[kind] });

@@ -13,12 +13,13 @@ import { SummaryTable } from "page/summary.js";
 import { Timeline } from "page/timeline.js";
 
 /** A trace that looks finished may go on too: another host's processes cannot be seen to live. */
-const POLL_MS = { live: 1000, finished: 3000 };
+const POLL_MS = { sketch: 200, live: 1000, finished: 3000 };
 
 /** @param {Store} store */
 async function follow(store) {
   for (;;) {
-    await new Promise((done) => setTimeout(done, store.state.outline.isLive ? POLL_MS.live : POLL_MS.finished));
+    const { isSketch, isLive } = store.state.outline;
+    await new Promise((done) => setTimeout(done, POLL_MS[isSketch ? "sketch" : isLive ? "live" : "finished"]));
     if (document.hidden) continue;
     try {
       const outline = await store.source.outline();

@@ -57,7 +57,7 @@ export class Store {
  * @param {Outline} after
  */
 export function hasGrown(before, after) {
-  return before.ranges + before.marks !== after.ranges + after.marks;
+  return !before.isSketch && before.ranges + before.marks !== after.ranges + after.marks;
 }
 
 /**

@@ -4,6 +4,7 @@ import { attend, byId } from "page/dom.js";
 import { Labels } from "page/labels.js";
 import { AXIS_HEIGHT, HEADING_HEIGHT, Layout, sectionKey } from "page/layout.js";
 import { Frame } from "page/paint.js";
+import { KINDS } from "page/tile.js";
 
 /**
  * @import { Placed } from "page/layout.js"
@@ -27,7 +28,7 @@ export class Timeline {
     this.canvas = /** @type {HTMLCanvasElement} */ (byId("timeline"));
     this.labels = new Labels(store);
     /** @type {Map<string, number>} */
-    this.overlappingRows = new Map();
+    this.moreRows = new Map();
     this.layout = this.layOut();
     /** @type {?{request: TileRequest, outline: Outline, tile: ?Tile}} */
     this.loaded = null;
@@ -48,7 +49,7 @@ export class Timeline {
   /** @returns {Layout} */
   layOut() {
     const labelWidth = Math.round(Math.max(96, Math.min(this.scroller.clientWidth * 0.17, 220)));
-    this.layout = new Layout(this.store.state, labelWidth, this.overlappingRows);
+    this.layout = new Layout(this.store.state, labelWidth, this.moreRows);
     byId("extent").style.height = `${AXIS_HEIGHT + this.layout.height}px`;
     byId("labels").style.setProperty("--width", `${labelWidth}px`);
     byId("hint").classList.toggle("scrolls", this.scrolls);
@@ -214,7 +215,7 @@ export class Timeline {
    */
   follow(before) {
     const { outline, view, call } = this.store.state;
-    if (view && view[1] >= before.outline.to) this.show(view[0] + outline.to - before.outline.to, this.length);
+    if (view && outline.isLive && view[1] >= before.outline.to) this.show(view[0] + outline.to - before.outline.to, this.length);
     if (call && call.end >= before.outline.to && outline !== before.outline) {
       const turn = this.selections;
       const renew = (/** @type {?Call} */ call) => turn === this.selections && this.store.update({ call });
@@ -254,14 +255,16 @@ export class Timeline {
     );
   }
 
-  /** Overlapping ranges that were merged need more rows once they are apart. */
+  /** A finer tile may need more rows: overlapping ranges that were merged are now apart. */
   makeRoomForRows() {
     let hasGrown = false;
-    for (const [id, { overlapping }] of this.tile?.tracks ?? []) {
-      const known = this.overlappingRows.get(id) ?? this.layout.tracks.get(id)?.track.overlapping ?? Infinity;
-      if (overlapping.length <= known) continue;
-      this.overlappingRows.set(id, overlapping.length);
-      hasGrown = true;
+    for (const [id, rows] of this.tile?.tracks ?? []) {
+      const slots = this.layout.tracks.get(id)?.slots;
+      for (const kind of KINDS) {
+        if (!slots || rows[kind].length <= slots.filter((slot) => slot.kind === kind).length) continue;
+        this.moreRows.set(`${id} ${kind}`, rows[kind].length);
+        hasGrown = true;
+      }
     }
     if (hasGrown) this.layOut();
   }

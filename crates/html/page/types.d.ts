@@ -42,6 +42,7 @@ export interface Outline {
   ranges: number;
   marks: number;
   grain: number;
+  isSketch: boolean;
   notes: string[];
   processes: ProcessData[];
 }

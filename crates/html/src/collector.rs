@@ -1,14 +1,12 @@
-//! Collects events into a timeline. They wait in a buffer, and are merged a chunk at a time.
+//! Collects events into a timeline. They wait in buffers, and are merged a chunk at a time.
 
-use crate::sample::{self, Sample};
+use crate::buffer::{Buffer, Detail, Pending, TrackBuffer};
+use crate::sample::Sample;
 use crate::search::Search;
 use crate::span::{MOST_ROWS, Span, flags};
-use crate::styles::{Entry, Styles};
+use crate::styles::Styles;
 use crate::text;
-use crate::timeline::{
-    self, Chunk, CounterKey, MARKS, NESTED, OVERLAPPING, RowKey, ThreadEvents, Timeline,
-    merge_lanes,
-};
+use crate::timeline::{CounterKey, MARKS, NESTED, OVERLAPPING, ThreadEvents, Timeline};
 use nvtxide_reader::{DomainId, Event, Kind, Thread, ThreadId, Value, Visitor};
 use nvtxide_stats::Groups;
 use std::collections::{BTreeMap, HashMap};
@@ -17,19 +15,14 @@ const MOST_TRACKS: usize = 100_000;
 /// Of one track. Far more than it has rows, and the rest are merged into the last.
 const MOST_OPEN: usize = 2000;
 const MOST_COLORS: usize = 20_000;
-const MOST_ROWS_OF_MATCHES: usize = 20_000;
-/// The buffers of all threads hold this many chunks' events.
-const BUFFERED_CHUNKS: usize = 16;
+/// The sizes of the buffers are looked at after each this many events.
+const EVENTS_BETWEEN_LOOKS: u64 = 1024;
+/// All buffers are emptied and freed once there are more, or they have room for more chunks.
+const MOST_BUFFERS: usize = 256;
+const MOST_BUFFERED_CHUNKS: usize = 32;
+const MOST_STYLES: usize = 32_000;
 /// The integers that JavaScript can subtract exactly.
 const EXACT_INTEGERS: std::ops::Range<i64> = -(1 << 50)..1 << 50;
-
-#[derive(Clone, Copy)]
-pub enum Detail {
-    /// Runs are shorter than this many nanoseconds.
-    Grain(u64),
-    /// Each chunk is merged into at most this many spans, however much time it covers.
-    SpansPerChunk(usize),
-}
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
@@ -62,37 +55,23 @@ impl Default for Options<'_> {
 #[derive(Debug)]
 pub struct Cancelled;
 
-struct TrackBuffer {
-    domain: DomainId,
-    /// Whether the search finds all of it.
-    is_found: bool,
-    lanes: Vec<Vec<Span<u32>>>,
+/// Where the last event went.
+#[derive(Clone, Copy)]
+struct Place {
+    key: (ThreadId, DomainId),
+    buffer: usize,
+    track: usize,
 }
-
-struct ThreadBuffer {
-    thread: Thread,
-    rank: Option<u32>,
-    tracks: Vec<TrackBuffer>,
-    counters: BTreeMap<CounterKey, Vec<Sample>>,
-    chunk: Chunk,
-    /// The most events that it has held, which its lists still have room for.
-    room: u64,
-}
-
-const EMPTY_CHUNK: Chunk =
-    Chunk { first_ns: u64::MAX, last_ns: 0, grain_ns: 0, events: 0, matches: 0 };
 
 pub struct Collector<'a> {
     pub options: Options<'a>,
     pub timeline: Timeline,
     /// Roughly what has been added to the timeline's memory.
     pub bytes: usize,
-    buffers: Vec<ThreadBuffer>,
-    positions: HashMap<ThreadId, usize>,
-    /// The positions of the last event's thread and track.
-    latest: (usize, usize),
+    buffers: Vec<Buffer>,
+    positions: foldhash::HashMap<ThreadId, usize>,
+    latest: Option<Place>,
     styles: Styles<'a>,
-    room: usize,
     events: u64,
     tracks: usize,
     payload: String,
@@ -105,10 +84,9 @@ impl<'a> Collector<'a> {
             timeline: Timeline::default(),
             bytes: 0,
             buffers: Vec::new(),
-            positions: HashMap::new(),
-            latest: (0, 0),
+            positions: foldhash::HashMap::default(),
+            latest: None,
             styles: Styles::new(options.groups, options.search),
-            room: 0,
             events: 0,
             tracks: 0,
             payload: String::new(),
@@ -116,53 +94,34 @@ impl<'a> Collector<'a> {
     }
 
     pub fn finish(mut self) -> Timeline {
-        self.flush_all();
+        self.free_buffers();
         self.timeline.sort();
         self.timeline
     }
 
-    /// The position of the event's thread, which is also left in `latest`.
-    #[inline]
-    fn find_thread(&mut self, event: &Event<'_>) -> usize {
-        let id = event.thread.id;
-        if self.buffers.get(self.latest.0).is_none_or(|buffer| buffer.thread.id != id) {
-            self.latest.0 = *self.positions.entry(id).or_insert_with(|| {
-                self.buffers.push(ThreadBuffer {
-                    thread: event.thread.clone(),
-                    rank: event.process.rank,
-                    tracks: Vec::new(),
-                    counters: BTreeMap::new(),
-                    chunk: EMPTY_CHUNK,
-                    room: 0,
-                });
-                self.buffers.len() - 1
-            });
-        }
-        self.latest.0
+    fn buffer_of(&mut self, event: &Event<'_>) -> usize {
+        *self.positions.entry(event.thread.id).or_insert_with(|| {
+            let (thread, rank) = (event.thread.clone(), event.process.rank);
+            self.buffers.push(Buffer { thread, rank, tracks: vec![], counters: BTreeMap::new() });
+            self.buffers.len() - 1
+        })
     }
 
-    #[inline]
-    fn find_track(&mut self, thread: usize, event: &Event<'_>) -> Option<usize> {
-        let tracks = &self.buffers[thread].tracks;
-        if tracks.get(self.latest.1).is_none_or(|track| track.domain != event.domain) {
-            self.latest.1 = match tracks.binary_search_by_key(&event.domain, |it| it.domain) {
-                Ok(at) => at,
-                Err(at) => self.add_track(thread, at, event)?,
-            };
+    #[inline(never)]
+    fn find_place(&mut self, event: &Event<'_>) -> Option<Place> {
+        let (buffer, domain) = (self.buffer_of(event), event.domain);
+        let found = self.buffers[buffer].tracks.binary_search_by_key(&domain, |it| it.domain);
+        if let Err(at) = found {
+            let known = self.timeline.threads.get(&event.thread.id);
+            if !known.is_some_and(|it| it.tracks.contains_key(&domain)) && !self.take_a_track() {
+                return None;
+            }
+            let is_found = self.options.search.is_some_and(|search| search.finds_track(event));
+            self.buffers[buffer].tracks.insert(at, TrackBuffer { domain, is_found, lanes: vec![] });
         }
-        Some(self.latest.1)
-    }
-
-    #[cold]
-    fn add_track(&mut self, thread: usize, at: usize, event: &Event<'_>) -> Option<usize> {
-        let known = self.timeline.threads.get(&event.thread.id);
-        if !known.is_some_and(|it| it.tracks.contains_key(&event.domain)) && !self.take_a_track() {
-            return None;
-        }
-        let is_found = self.options.search.is_some_and(|search| search.finds_track(event));
-        let track = TrackBuffer { domain: event.domain, is_found, lanes: Vec::new() };
-        self.buffers[thread].tracks.insert(at, track);
-        Some(at)
+        let (Ok(track) | Err(track)) = found;
+        self.latest = Some(Place { key: (event.thread.id, domain), buffer, track });
+        self.latest
     }
 
     fn take_a_track(&mut self) -> bool {
@@ -171,8 +130,67 @@ impl<'a> Collector<'a> {
         !self.timeline.counts.lacks_tracks
     }
 
+    /// The usual event: a closed, nested range in the track of the one before, in a known style.
+    #[inline(always)]
+    fn add_plain(&mut self, event: &Event<'_>) -> Option<()> {
+        let place = self.latest.filter(|place| place.key == (event.thread.id, event.domain))?;
+        if event.kind != Kind::PushPop || event.payload.is_some() || event.cut {
+            return None;
+        }
+        let (style, is_found) = self.styles.remembered(event)?;
+        let track = self.buffers.get_mut(place.buffer)?.tracks.get_mut(place.track)?;
+        track.lanes.get_mut(NESTED + event.depth as usize)?.push(Span {
+            start_ns: event.start_ns,
+            end_ns: event.end_ns?,
+            self_or_total_ns: event.self_ns,
+            payload_or_longest: 0,
+            count: 1,
+            matches: u32::from(is_found | track.is_found),
+            style,
+            flags: 0,
+        });
+        self.timeline.counts.ranges += 1;
+        Some(())
+    }
+
+    #[inline(never)]
+    fn add_any(&mut self, event: &Event<'_>) {
+        let lane = match event.kind {
+            Kind::PushPop => NESTED + event.depth as usize,
+            Kind::StartEnd => OVERLAPPING,
+            Kind::Mark => MARKS,
+            Kind::Counter => return self.add_counter(event),
+        };
+        let counts = &mut self.timeline.counts;
+        if lane >= NESTED + MOST_ROWS {
+            match event.end_ns {
+                Some(_) => counts.too_deep += 1,
+                None => counts.too_deep_and_open += 1,
+            }
+            return;
+        }
+        if lane == MARKS {
+            counts.marks += 1;
+        } else if event.end_ns.is_some() {
+            counts.ranges += 1;
+            counts.cut += u64::from(event.cut);
+        }
+        let latest = self.latest.filter(|place| place.key == (event.thread.id, event.domain));
+        let Some(place) = latest.or_else(|| self.find_place(event)) else { return };
+        let mut span = self.span_of(event);
+        let track = &mut self.buffers[place.buffer].tracks[place.track];
+        span.matches |= u32::from(track.is_found);
+        if event.end_ns.is_none() {
+            return self.add_open(event, lane, span);
+        }
+        if track.lanes.len() <= lane {
+            track.lanes.resize_with(lane + 1, Vec::new);
+        }
+        track.lanes[lane].push(span);
+    }
+
     #[inline]
-    fn span_of(&mut self, event: &Event<'_>) -> Span<u32> {
+    fn span_of(&mut self, event: &Event<'_>) -> Pending {
         let mut span = Span {
             start_ns: event.start_ns,
             end_ns: event.end_ns.unwrap_or(event.start_ns),
@@ -204,45 +222,8 @@ impl<'a> Collector<'a> {
         span
     }
 
-    #[inline]
-    fn add_span(&mut self, thread: usize, event: &Event<'_>) {
-        let counts = &mut self.timeline.counts;
-        let lane = match event.kind {
-            Kind::PushPop => NESTED + event.depth as usize,
-            Kind::StartEnd => OVERLAPPING,
-            Kind::Mark | Kind::Counter => MARKS,
-        };
-        if lane >= NESTED + MOST_ROWS {
-            match event.end_ns {
-                Some(_) => counts.too_deep += 1,
-                None => counts.too_deep_and_open += 1,
-            }
-            return;
-        }
-        if lane == MARKS {
-            counts.marks += 1;
-        } else if event.end_ns.is_some() {
-            counts.ranges += 1;
-            counts.cut += u64::from(event.cut);
-        }
-        let Some(track) = self.find_track(thread, event) else { return };
-        let mut span = self.span_of(event);
-        let buffer = &mut self.buffers[thread];
-        let track = &mut buffer.tracks[track];
-        span.matches |= u32::from(track.is_found);
-        if event.end_ns.is_none() {
-            return self.add_open(event, lane, span);
-        }
-        if track.lanes.len() <= lane {
-            track.lanes.resize_with(lane + 1, Vec::new);
-        }
-        track.lanes[lane].push(span);
-        buffer.chunk.matches += u64::from(span.matches);
-        self.count(thread, span.end_ns);
-    }
-
     #[cold]
-    fn add_open(&mut self, event: &Event<'_>, lane: usize, mut span: Span<u32>) {
+    fn add_open(&mut self, event: &Event<'_>, lane: usize, mut span: Pending) {
         span.flags |= flags::OPEN;
         let span = span.with_style(&self.styles.entries[span.style as usize].style);
         let events = events_of(&mut self.timeline, event.thread);
@@ -262,48 +243,66 @@ impl<'a> Collector<'a> {
     }
 
     /// A counter that is a group of fields or an array has a graph for each number in it.
-    fn add_samples(&mut self, thread: usize, event: &Event<'_>) {
+    fn add_counter(&mut self, event: &Event<'_>) {
+        let buffer = self.buffer_of(event);
         let mut key = (event.domain, String::new(), None);
         event.each_level(|level| {
             if level.value.is_finite() {
                 level.write_title(text::kept(event.name.as_str()), &mut key.1);
                 key.1.truncate(text::kept(&key.1).len());
                 key.2 = level.unit.map(text::shortened);
-                self.add_sample(thread, &key, event.start_ns, level.value);
+                self.add_sample(buffer, &key, event.start_ns, level.value);
             }
         });
     }
 
-    fn add_sample(&mut self, thread: usize, key: &CounterKey, ns: u64, number: f64) {
-        if !self.buffers[thread].counters.contains_key(key) {
-            let known = self.timeline.threads.get(&self.buffers[thread].thread.id);
+    fn add_sample(&mut self, buffer: usize, key: &CounterKey, ns: u64, number: f64) {
+        if !self.buffers[buffer].counters.contains_key(key) {
+            let known = self.timeline.threads.get(&self.buffers[buffer].thread.id);
             if !known.is_some_and(|it| it.counters.contains_key(key)) && !self.take_a_track() {
                 return;
             }
-            self.buffers[thread].counters.insert(key.clone(), Vec::new());
+            self.buffers[buffer].counters.insert(key.clone(), Vec::new());
         }
-        if let Some(samples) = self.buffers[thread].counters.get_mut(key) {
+        if let Some(samples) = self.buffers[buffer].counters.get_mut(key) {
             samples.push(Sample::new(ns, number));
         }
-        self.count(thread, ns);
     }
 
-    #[inline]
-    fn count(&mut self, thread: usize, end_ns: u64) {
-        let ThreadBuffer { chunk, room, .. } = &mut self.buffers[thread];
-        chunk.first_ns = chunk.first_ns.min(end_ns);
-        chunk.last_ns = chunk.last_ns.max(end_ns);
-        chunk.events += 1;
-        if chunk.events > *room {
-            *room += 1;
-            self.room += 1;
+    #[inline(never)]
+    fn flush_what_is_full(&mut self) -> Result<(), Cancelled> {
+        let chunk_events = self.options.chunk_events;
+        let capacity: usize = self.buffers.iter().map(Buffer::capacity).sum();
+        if capacity > MOST_BUFFERED_CHUNKS * chunk_events
+            || self.buffers.len() > MOST_BUFFERS
+            || self.styles.entries.len() > MOST_STYLES
+        {
+            self.free_buffers();
+        } else {
+            self.flush(chunk_events);
         }
-        self.events += 1;
+        if (self.options.is_cancelled)() { Err(Cancelled) } else { Ok(()) }
     }
 
-    /// Empties every buffer, and frees what they and their styles take.
-    fn flush_all(&mut self) {
-        (0..self.buffers.len()).for_each(|thread| self.flush(thread));
+    /// Merges each buffer with at least this many events into the timeline.
+    fn flush(&mut self, least_events: usize) {
+        let Options { search, kept_ns, whole_events, mut detail, .. } = self.options;
+        if matches!(detail, Detail::EventsPerSpan(_)) && self.events <= whole_events {
+            detail = Detail::Grain(0);
+        }
+        for buffer in self.buffers.iter_mut().filter(|buffer| buffer.len() >= least_events) {
+            if search.is_some() {
+                buffer.count_matches(&self.styles.entries, &mut self.timeline.matches);
+            }
+            let kept_ns = kept_ns.and_then(|kept| kept.get(&buffer.thread.id));
+            let kept_ns = kept_ns.map_or(&[][..], Vec::as_slice);
+            let events = events_of(&mut self.timeline, &buffer.thread);
+            self.bytes += buffer.flush(events, &self.styles.entries, detail, kept_ns);
+        }
+    }
+
+    fn free_buffers(&mut self) {
+        self.flush(1);
         for entry in &self.styles.entries {
             if self.timeline.colors.len() < MOST_COLORS {
                 let style = &entry.style;
@@ -313,100 +312,7 @@ impl<'a> Collector<'a> {
         self.styles.clear();
         self.buffers.clear();
         self.positions.clear();
-        self.room = 0;
-    }
-
-    /// Merges a thread's buffer into the timeline.
-    fn flush(&mut self, thread: usize) {
-        if self.buffers[thread].chunk.events == 0 {
-            return;
-        }
-        self.count_matches(thread);
-        for spans in self.buffers[thread].tracks.iter_mut().flat_map(|track| &mut track.lanes) {
-            timeline::sort_by_start(spans);
-        }
-        let (grain_ns, merged) = self.merged(&self.buffers[thread]);
-        let buffer = &mut self.buffers[thread];
-        let events = events_of(&mut self.timeline, &buffer.thread);
-        let mut items = 0;
-        for (track, lanes) in buffer.tracks.iter_mut().zip(merged) {
-            track.lanes.iter_mut().for_each(Vec::clear);
-            let track = events.tracks.entry(track.domain).or_default();
-            for (lane, spans) in lanes.into_iter().enumerate() {
-                items += spans.len();
-                self.bytes += spans.iter().map(timeline::bytes_of).sum::<usize>();
-                track.lane_mut(lane).extend(spans);
-            }
-        }
-        for (key, samples) in buffer.counters.iter_mut().filter(|(_, it)| !it.is_empty()) {
-            sample::merge(samples, grain_ns);
-            items += samples.len();
-            self.bytes += size_of_val(&samples[..]);
-            events.counters.entry(key.clone()).or_default().append(samples);
-        }
-        let chunk = std::mem::replace(&mut buffer.chunk, EMPTY_CHUNK);
-        let has_runs = (items as u64) < chunk.events;
-        events.chunks.push(Chunk { grain_ns: if has_runs { grain_ns } else { 0 }, ..chunk });
-    }
-
-    /// The grain for a buffer, and the lanes of each of its tracks at that grain.
-    fn merged(&self, buffer: &ThreadBuffer) -> (u64, Vec<Vec<Vec<Span>>>) {
-        let kept_ns = self.options.kept_ns.and_then(|kept| kept.get(&buffer.thread.id));
-        let style_of = |span: &Span<u32>| &self.styles.entries[span.style as usize].style;
-        let merge = |grain_ns| {
-            Vec::from_iter(buffer.tracks.iter().map(|track| {
-                let lanes = track.lanes.iter();
-                let lanes = lanes.map(|spans| spans.iter().map(|it| it.with_style(style_of(it))));
-                timeline::owned(merge_lanes(lanes, grain_ns, kept_ns.map_or(&[], Vec::as_slice)))
-            }))
-        };
-        let most_spans = match self.options.detail {
-            Detail::Grain(grain_ns) => return (grain_ns, merge(grain_ns)),
-            Detail::SpansPerChunk(_) if self.events <= self.options.whole_events => {
-                return (0, merge(0));
-            }
-            Detail::SpansPerChunk(most) => most,
-        };
-        let lanes = buffer.tracks.iter().flat_map(|track| &track.lanes);
-        let lanes = lanes.filter(|spans| !spans.is_empty()).count() + buffer.counters.len();
-        // A buffer that is not full gets its share, and no lane can have less than one span.
-        let share = most_spans * buffer.chunk.events as usize / self.options.chunk_events;
-        let most_spans = share.max(4 * lanes);
-        let extent_ns = buffer.chunk.last_ns - buffer.chunk.first_ns;
-        let mut grain_ns = (extent_ns / most_spans as u64 + 1).saturating_mul(2 * lanes as u64);
-        loop {
-            let merged = merge(grain_ns);
-            let spans: usize = merged.iter().flatten().map(Vec::len).sum();
-            if spans <= most_spans || grain_ns == u64::MAX {
-                return (grain_ns, merged);
-            }
-            grain_ns = grain_ns.saturating_mul(2);
-        }
-    }
-
-    fn count_matches(&mut self, thread: usize) {
-        let buffer = &self.buffers[thread];
-        if buffer.chunk.matches == 0 {
-            return;
-        }
-        // For each style, of ranges and of marks.
-        let mut by_style = vec![[0; 2]; self.styles.entries.len()];
-        for (lane, spans) in buffer.tracks.iter().flat_map(|track| track.lanes.iter().enumerate()) {
-            for span in spans {
-                by_style[span.style as usize][usize::from(lane == MARKS)] +=
-                    u64::from(span.matches);
-            }
-        }
-        let rows = &mut self.timeline.matches;
-        for (Entry { style, domain, .. }, counts) in self.styles.entries.iter().zip(by_style) {
-            for (is_mark, count) in [false, true].into_iter().zip(counts).filter(|it| it.1 > 0) {
-                let name = style.row_name().into();
-                let key = RowKey { name, domain: *domain, rank: buffer.rank, is_mark };
-                if rows.len() < MOST_ROWS_OF_MATCHES || rows.contains_key(&key) {
-                    *rows.entry(key).or_default() += count;
-                }
-            }
-        }
+        self.latest = None;
     }
 }
 
@@ -416,26 +322,21 @@ impl Visitor for Collector<'_> {
 
     /// The next segment may be far from this one, and a chunk must have no gaps.
     fn end_segment(&mut self) -> Result<(), Cancelled> {
-        (0..self.buffers.len()).for_each(|thread| self.flush(thread));
+        self.flush(1);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn event(&mut self, event: &Event<'_>) -> Result<(), Cancelled> {
-        let thread = self.find_thread(event);
-        match event.kind {
-            Kind::Counter => self.add_samples(thread, event),
-            _ => self.add_span(thread, event),
+        if self.add_plain(event).is_none() {
+            self.add_any(event);
         }
-        let chunk_events = self.options.chunk_events;
-        if self.room.max(4 * self.styles.entries.len()) >= BUFFERED_CHUNKS * chunk_events {
-            self.flush_all();
-        } else if self.buffers[thread].chunk.events >= chunk_events as u64 {
-            self.flush(thread);
+        self.events += 1;
+        if self.events.is_multiple_of(EVENTS_BETWEEN_LOOKS) {
+            self.flush_what_is_full()
         } else {
-            return Ok(());
+            Ok(())
         }
-        if (self.options.is_cancelled)() { Err(Cancelled) } else { Ok(()) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Writes a trace as one page. It holds every event if they fit, and else merges the shortest.
 
-use crate::collector::{Cancelled, Collector, Detail, Options};
+use crate::buffer::Detail;
+use crate::collector::{Cancelled, Collector, Options};
 use crate::extent::Extent;
 use crate::outline::{Outline, Sources};
 use crate::picture::{Frame, Patch, Picture};
@@ -127,7 +128,7 @@ struct BoundedCollector<'a> {
 impl Visitor for BoundedCollector<'_> {
     type Error = Cancelled;
 
-    #[inline]
+    #[inline(always)]
     fn event(&mut self, event: &Event<'_>) -> Result<(), Cancelled> {
         let Self { collector, coarsener, most_bytes, .. } = self;
         if collector.bytes > *most_bytes {

@@ -5,6 +5,7 @@
 //! into tiles.
 #![forbid(unsafe_code)]
 
+mod buffer;
 mod collector;
 mod export;
 mod extent;
@@ -14,6 +15,7 @@ mod page;
 mod picture;
 mod sample;
 mod search;
+mod sketch;
 mod span;
 mod stepping;
 mod styles;

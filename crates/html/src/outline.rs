@@ -38,6 +38,8 @@ pub struct Outline {
     marks: u64,
     /// In an exported page, events shorter than this many nanoseconds may have been merged.
     pub grain: u64,
+    /// The trace is still being read, and this comes from a sample of it.
+    pub is_sketch: bool,
     notes: Vec<String>,
     processes: Vec<ProcessData>,
 }
@@ -111,6 +113,7 @@ impl Sources<'_> {
             ranges: counts.ranges + counts.too_deep + counts.too_deep_and_open + open + cut_open,
             marks: counts.marks,
             grain: 0,
+            is_sketch: false,
             notes: self.notes(open, counts.cut + cut_open),
             processes,
         }

@@ -4,30 +4,36 @@
 //! holds many chunks is drawn from these spans. One that holds few is cheap to read again. So no
 //! zoom costs much, and the memory is a small share of the trace's size.
 
-use crate::collector::{Cancelled, Collector, Detail, Options};
+use crate::buffer::Detail;
+use crate::collector::{Cancelled, Collector, Options};
 use crate::picture::{Frame, Patch};
 use crate::search::Search;
+use crate::sketch;
 use crate::span::flags;
 use crate::timeline::{Chunk, ThreadEvents, Timeline};
-use nvtxide_reader::{Event, Findings, ThreadId, Trace, Visitor};
+use nvtxide_reader::{Event, Filter, Findings, ThreadId, Trace, Visitor};
 use nvtxide_stats::Groups;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-const SPANS_PER_CHUNK: usize = 192;
-/// For traces of up to `BYTES_PER_STEP`. Chunks grow with each further step, so memory does not.
+/// For traces of up to `BYTES_PER_STEP`. These grow with each further step, so memory does not.
+const EVENTS_PER_SPAN: usize = 40;
 const CHUNK_EVENTS: usize = 8192;
 const BYTES_PER_STEP: u64 = 1 << 30;
 /// This many events are kept as they are, so a small trace is never read again.
 const WHOLE_EVENTS: u64 = 100_000;
 /// A view reads at most about this many events, and is coarser if it would need more.
 const MOST_READ_FOR_A_VIEW: u64 = 1_500_000;
+/// In a trace, roughly.
+const BYTES_PER_EVENT: u64 = 10;
 
 pub struct Overview {
     pub trace: Trace,
     pub timeline: Timeline,
     pub findings: Findings,
+    /// It holds only a sample of the events, and no chunk tells what it lacks.
+    pub is_sketch: bool,
     /// What `Span::matches` counts, and the groups that it also finds names by.
     search: Option<(Search, Groups)>,
 }
@@ -41,9 +47,16 @@ impl Overview {
         is_cancelled: IsCancelled<'_>,
     ) -> Result<Self, Cancelled> {
         let (timeline, findings) = (Timeline::default(), Findings::default());
-        let mut overview = Self { trace: trace.clone(), timeline, findings, search };
+        let mut overview =
+            Self { trace: trace.clone(), timeline, findings, is_sketch: false, search };
         overview.add(trace, is_cancelled)?;
         Ok(overview)
+    }
+
+    /// `None` if that would not be much quicker than `read`.
+    pub fn sketch(trace: &Trace, filter: &Filter) -> Option<Self> {
+        let (timeline, findings) = (sketch::of(trace, filter)?, Findings::default());
+        Some(Self { trace: trace.clone(), timeline, findings, is_sketch: true, search: None })
     }
 
     /// Takes in what a live trace has gained.
@@ -61,10 +74,11 @@ impl Overview {
     }
 
     fn add(&mut self, part: &Trace, is_cancelled: IsCancelled<'_>) -> Result<(), Cancelled> {
+        let steps = 1 + (self.trace.size() / BYTES_PER_STEP) as usize;
         let known = self.timeline.counts.ranges + self.timeline.counts.marks;
         let options = Options {
-            detail: Detail::SpansPerChunk(SPANS_PER_CHUNK),
-            chunk_events: CHUNK_EVENTS * (1 + self.trace.size() / BYTES_PER_STEP) as usize,
+            detail: Detail::EventsPerSpan(EVENTS_PER_SPAN * steps),
+            chunk_events: CHUNK_EVENTS * steps,
             whole_events: WHOLE_EVENTS.saturating_sub(known),
             is_cancelled,
             ..self.options()
@@ -88,7 +102,10 @@ impl Overview {
     pub fn patches(&self, threads: &[&ThreadEvents], frame: Frame) -> Vec<Patch> {
         let most_events = MOST_READ_FOR_A_VIEW / threads.len().max(1) as u64;
         in_parallel(threads, |events| {
-            let ends_ns = too_coarse(&events.chunks, frame, most_events);
+            let ends_ns = match self.is_sketch {
+                true => self.affordable(events.thread.id, frame, most_events),
+                false => too_coarse(&events.chunks, frame, most_events),
+            };
             let options = Options {
                 detail: Detail::Grain(frame.grain_ns),
                 whole_events: WHOLE_EVENTS / threads.len() as u64,
@@ -101,6 +118,12 @@ impl Overview {
             }
             Patch { ends_ns, events: collector.finish().threads.remove(&events.thread.id) }
         })
+    }
+
+    /// The frame's time, if a thread has few enough events in it.
+    fn affordable(&self, thread: ThreadId, frame: Frame, most: u64) -> Vec<RangeInclusive<u64>> {
+        let bytes = self.trace.of_thread(thread).window(frame.from_ns, frame.to_ns).size();
+        Vec::from_iter((bytes <= most * BYTES_PER_EVENT).then_some(frame.from_ns..=frame.to_ns))
     }
 
     /// Each of a thread's closed events that touch the window, whole.
@@ -132,7 +155,7 @@ struct EndingBy<'a, 'o> {
 impl Visitor for EndingBy<'_, '_> {
     type Error = Cancelled;
 
-    #[inline]
+    #[inline(always)]
     fn event(&mut self, event: &Event<'_>) -> Result<(), Cancelled> {
         match event.end_ns {
             Some(end_ns) if end_ns <= self.last_end_ns => self.collector.event(event),

@@ -85,7 +85,8 @@ struct Painter<'a> {
 impl<'a> Painter<'a> {
     fn rows(&self, domain: DomainId) -> TrackRows<'a> {
         let open_lanes = self.track.open.iter().map(|(lane, _)| lane + 1);
-        let lanes = open_lanes.chain([self.track.lanes.len(), NESTED]).max().unwrap_or(0);
+        let closed_lanes = self.reread.into_iter().chain([self.track]).map(|it| it.lanes.len());
+        let lanes = open_lanes.chain(closed_lanes).fold(NESTED, usize::max);
         let in_frame = |lane| {
             // Overlapping ranges are not sorted by their ends, and are dealt with apart.
             let spans = if lane == OVERLAPPING { &[] } else { self.lane(lane) };
@@ -96,7 +97,7 @@ impl<'a> Painter<'a> {
         };
         let merged = merge_lanes((0..lanes).map(in_frame), self.frame.grain_ns, &[]);
         let mut rows = merged.into_iter().map(without_overlaps);
-        let marks = rows.next().filter(|_| !self.lane(MARKS).is_empty());
+        let marks = rows.next().filter(|row| !row.is_empty() || !self.lane(MARKS).is_empty());
         let nested = rows.skip(NESTED - 1).collect();
         TrackRows { domain, nested, overlapping: self.overlapping(), marks: Vec::from_iter(marks) }
     }

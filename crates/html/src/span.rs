@@ -54,22 +54,27 @@ pub struct Span<S = Arc<Style>> {
 }
 
 impl<S> Span<S> {
+    #[inline]
     pub fn length(&self) -> u64 {
         self.end_ns - self.start_ns
     }
 
+    #[inline]
     pub fn is_run(&self) -> bool {
         self.count > 1
     }
 
+    #[inline]
     pub fn is_open(&self) -> bool {
         self.flags & flags::OPEN != 0
     }
 
+    #[inline]
     pub fn total_ns(&self) -> u64 {
         if self.is_run() { self.self_or_total_ns } else { self.length() }
     }
 
+    #[inline]
     pub fn longest_ns(&self) -> u64 {
         if self.is_run() { self.payload_or_longest as u64 } else { self.length() }
     }
@@ -95,6 +100,7 @@ impl<S> Span<S> {
 pub type SpanRef<'a> = Span<&'a Arc<Style>>;
 
 impl Span {
+    #[inline]
     pub fn borrowed(&self) -> SpanRef<'_> {
         self.with_style(&self.style)
     }
@@ -106,23 +112,38 @@ impl SpanRef<'_> {
     }
 
     /// Takes in a span that starts no earlier.
-    #[inline]
     pub fn absorb(&mut self, other: Self) {
-        let (longest, others_longest) = (self.longest_ns(), other.longest_ns());
-        self.self_or_total_ns = self.total_ns().saturating_add(other.total_ns());
-        self.payload_or_longest = longest.max(others_longest) as i64;
+        *self = self.into_run();
+        self.flags |= other.flags & flags::OPEN;
+        self.extend(other);
+    }
+
+    /// With the fields that a run has, even while it holds one event.
+    #[inline(always)]
+    fn into_run(self) -> Self {
+        Self {
+            self_or_total_ns: self.total_ns(),
+            payload_or_longest: self.longest_ns() as i64,
+            flags: self.flags & (flags::OTHER_NAMES | flags::OPEN),
+            ..self
+        }
+    }
+
+    /// This must have come from `into_run`.
+    #[inline(always)]
+    fn extend(&mut self, other: Self) {
+        self.self_or_total_ns = self.self_or_total_ns.saturating_add(other.total_ns());
         self.end_ns = self.end_ns.max(other.end_ns);
         self.count = self.count.saturating_add(other.count);
         self.matches = self.matches.saturating_add(other.matches);
-        self.flags = (self.flags | other.flags) & (flags::OTHER_NAMES | flags::OPEN);
-        if self.flags & flags::OTHER_NAMES == 0
-            && !Arc::ptr_eq(self.style, other.style)
-            && self.style.name != other.style.name
-        {
-            self.flags |= flags::OTHER_NAMES;
+        if self.flags & flags::OTHER_NAMES == 0 {
+            let is_same =
+                Arc::ptr_eq(self.style, other.style) || self.style.name == other.style.name;
+            self.flags |=
+                if is_same { other.flags & flags::OTHER_NAMES } else { flags::OTHER_NAMES };
         }
-        if others_longest > longest {
-            self.style = other.style;
+        if other.longest_ns() > self.payload_or_longest as u64 {
+            (self.payload_or_longest, self.style) = (other.longest_ns() as i64, other.style);
         }
     }
 }
@@ -143,19 +164,37 @@ impl Merging<'_> {
     /// `spans` come in the order of their starts, and so does the result.
     pub fn apply<'s>(mut self, spans: impl IntoIterator<Item = SpanRef<'s>>) -> Vec<SpanRef<'s>> {
         let mut merged: Vec<SpanRef<'s>> = Vec::new();
-        // A long range may start between short ones that overlap it, so the run need not be last.
-        let (mut run, mut limit_ns) = (0, 0);
-        for span in spans {
-            if span.end_ns < limit_ns && !span.is_open() {
-                merged[run].absorb(span);
+        let mut spans = spans.into_iter();
+        let mut next = spans.next();
+        while let Some(first) = next.take() {
+            let position = merged.len();
+            merged.push(first);
+            if !self.may_merge(&first) {
+                next = spans.next();
                 continue;
             }
-            if span.length() < self.grain_ns && !span.is_open() {
-                (run, limit_ns) = (merged.len(), self.limit_of_run(&span));
+            let (mut run, limit_ns) = (first.into_run(), self.limit_of_run(&first));
+            for span in spans.by_ref() {
+                if span.end_ns < limit_ns && !span.is_open() {
+                    run.extend(span);
+                } else if self.may_merge(&span) {
+                    next = Some(span);
+                    break;
+                } else {
+                    // A long range may start between short ones that overlap it.
+                    merged.push(span);
+                }
             }
-            merged.push(span);
+            if run.count > first.count {
+                merged[position] = run;
+            }
         }
         merged
+    }
+
+    #[inline(always)]
+    fn may_merge(&self, span: &SpanRef<'_>) -> bool {
+        span.length() < self.grain_ns && !span.is_open()
     }
 
     /// A run that begins with `first` ends before this.

@@ -17,6 +17,7 @@ pub struct Entry {
     pub is_found: bool,
     kept_bytes: usize,
     category: u32,
+    color: Option<u32>,
     process: usize,
     hash: u64,
 }
@@ -25,6 +26,8 @@ pub struct Entry {
 pub struct Styles<'a> {
     pub entries: Vec<Entry>,
     positions: HashTable<u32>,
+    /// How many entries have been cleared. A name's memo counts them too, so an old one finds nothing.
+    cleared: u32,
     groups: Option<&'a Groups>,
     search: Option<&'a Search>,
 }
@@ -34,9 +37,31 @@ impl<'a> Styles<'a> {
         Self { groups, search, ..Self::default() }
     }
 
+    /// The position in `entries` of the style that this name had last, if the event has it too, and
+    /// whether the search finds it. It is a style with no payload.
+    #[inline(always)]
+    pub fn remembered(&self, event: &Event<'_>) -> Option<(u32, bool)> {
+        let at = event.name.memo().get().wrapping_sub(self.cleared);
+        let entry = self.entries.get(at as usize)?;
+        let own = (event.domain, event.category, event.color);
+        ((entry.domain, entry.category, entry.color) == own).then_some((at, entry.is_found))
+    }
+
     /// The position in `entries`.
     #[inline]
     pub fn position(&mut self, event: &Event<'_>, payload: Option<&str>) -> u32 {
+        if payload.is_some() {
+            return self.look_up(event, payload);
+        }
+        if let Some((at, _)) = self.remembered(event) {
+            return at;
+        }
+        let at = self.look_up(event, None);
+        event.name.memo().set(self.cleared + at);
+        at
+    }
+
+    fn look_up(&mut self, event: &Event<'_>, payload: Option<&str>) -> u32 {
         let name = text::kept(event.name.as_str());
         let number = u64::from(event.color.unwrap_or(0)) << 32 | u64::from(event.category);
         let hash = match payload {
@@ -48,7 +73,7 @@ impl<'a> Styles<'a> {
             (entry.hash, entry.domain, entry.category) == (hash, event.domain, event.category)
                 // Each process names its own categories.
                 && (entry.category == 0 || entry.process == event.process.index)
-                && entry.style.color == event.color
+                && entry.color == event.color
                 && entry.style.name.get(..entry.kept_bytes) == Some(name)
                 && entry.style.payload.as_deref() == payload
         });
@@ -77,6 +102,7 @@ impl<'a> Styles<'a> {
             domain: event.domain,
             kept_bytes: text::kept(name).len(),
             category: event.category,
+            color: event.color,
             process: event.process.index,
             hash,
         });
@@ -85,6 +111,8 @@ impl<'a> Styles<'a> {
     }
 
     pub fn clear(&mut self) {
+        // It stays far below an unset memo.
+        self.cleared = (self.cleared + self.entries.len() as u32) % (1 << 31);
         self.entries.clear();
         self.positions.clear();
     }

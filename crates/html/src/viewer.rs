@@ -57,6 +57,7 @@ pub struct Viewer {
     grouping: Grouping,
     /// As it was last seen.
     trace: Mutex<Trace>,
+    sketch: OnceLock<Option<Overview>>,
     overview: OnceLock<Mutex<Overview>>,
     /// That of the last outline, so that tiles agree with it.
     extent: Mutex<Option<Arc<Extent>>>,
@@ -79,6 +80,7 @@ impl Viewer {
             filter,
             grouping,
             trace: Mutex::new(trace),
+            sketch: OnceLock::new(),
             overview: OnceLock::new(),
             extent: Mutex::default(),
             groups: Mutex::default(),
@@ -89,21 +91,27 @@ impl Viewer {
 
     /// Reads the trace now, so that the first question need not wait for long.
     pub fn prepare(&self) -> Findings {
+        self.sketch();
         self.overview().findings.clone()
     }
 
     /// A question is JSON. So is its answer, unless that is a tile.
     pub fn answer(&self, question: &[u8]) -> Result<Vec<u8>, Refusal> {
         match serde_json::from_slice(question)? {
-            Question::Outline => Ok(self.outline()),
+            Question::Outline => match self.sketch() {
+                Some(sketch) => Ok(self.outline(sketch)),
+                None => Ok(self.outline(&self.follow())),
+            },
             Question::Tile { threads, from, to, grain, query } => {
                 let threads = threads.iter().filter_map(|id| id.parse().ok()).map(ThreadId);
                 let threads = Vec::from_iter(threads);
                 let frame = Frame { from_ns: from, to_ns: to.max(from), grain_ns: grain };
-                if query.is_empty() {
-                    return Ok(self.tile(&self.overview(), &threads, frame));
+                let tile = |overview: &Overview| self.tile(overview, &threads, frame);
+                match self.sketch() {
+                    _ if !query.is_empty() => self.with_search(&query, tile),
+                    Some(sketch) => Ok(tile(sketch)),
+                    None => Ok(tile(&self.overview())),
                 }
-                self.with_search(&query, |overview| self.tile(overview, &threads, frame))
             }
             Question::Summary { table, span } => Ok(json(&self.summary(table, span))),
             Question::Search { query } => {
@@ -125,7 +133,15 @@ impl Viewer {
         lock(self.overview.get_or_init(|| Mutex::new(read())))
     }
 
-    fn outline(&self) -> Vec<u8> {
+    /// What stands in for the overview until that has been read.
+    fn sketch(&self) -> Option<&Overview> {
+        if self.overview.get().is_some() {
+            return None;
+        }
+        self.sketch.get_or_init(|| Overview::sketch(&self.trace(), &self.filter)).as_ref()
+    }
+
+    fn follow(&self) -> MutexGuard<'_, Overview> {
         let mut overview = self.overview();
         // If the folder has been removed, what was read of it can still be shown.
         if let Ok(newer) = overview.trace.refresh()
@@ -134,14 +150,20 @@ impl Viewer {
             overview.follow(&newer);
             *lock(&self.trace) = newer;
         }
-        let (Overview { trace, timeline, findings, .. }, filter) = (&*overview, &self.filter);
+        overview
+    }
+
+    fn outline(&self, overview: &Overview) -> Vec<u8> {
+        let (Overview { trace, timeline, findings, .. }, filter) = (overview, &self.filter);
         let extent = &lock(&self.extent).insert(Extent::of(trace, filter, timeline).into()).clone();
         let grain_ns = (extent.to_ns - extent.from_ns) / OUTLINE_PIXELS;
         let frame = Frame { from_ns: extent.from_ns, to_ns: extent.to_ns, grain_ns };
         let patch = Patch::NONE;
         let picture = |it| Picture::new(it, &patch, frame, extent.end_of(&it.thread));
         let pictures = Vec::from_iter(timeline.threads.values().map(picture));
-        json(&Sources { trace, filter, timeline, findings, extent }.outline(&pictures))
+        let mut outline = Sources { trace, filter, timeline, findings, extent }.outline(&pictures);
+        outline.is_sketch = overview.is_sketch;
+        json(&outline)
     }
 
     fn tile(&self, overview: &Overview, threads: &[ThreadId], frame: Frame) -> Vec<u8> {
@@ -162,6 +184,8 @@ impl Viewer {
     }
 
     fn summary(&self, table: Table, span: Option<[u64; 2]>) -> Summary {
+        // The timeline comes first, and would be slower if both read at once.
+        drop(self.overview());
         let trace = self.trace();
         let stats = match span {
             Some([from, to]) => {

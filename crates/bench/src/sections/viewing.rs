@@ -2,7 +2,7 @@
 
 use super::reading::{export, record};
 use crate::programs::{Programs, on_disk};
-use crate::table::{Table, Unit};
+use crate::table::{Table, Target, Unit};
 use crate::tool::TRACE;
 use nvtxide_tests::{Build, Nvtx, command, prefix};
 use serde_json::{Value, json};
@@ -10,7 +10,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
 use std::process::{Child, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 const SERVED_RANGES: u64 = 100_000_000;
 const EXPORTED_RANGES: u64 = 3_000_000;
@@ -30,8 +30,7 @@ pub fn run(programs: &Programs, table: &mut Table) {
     record(&program, SERVED_RANGES, folder);
     let began = Instant::now();
     let server = Server::start(folder);
-    let outline: Value = serde_json::from_slice(&server.ask(&json!({"ask": "outline"}))).unwrap();
-    assert_eq!(outline["ranges"], SERVED_RANGES);
+    let outline = server.outline();
     let [first, last] = ["from", "to"].map(|edge| outline[edge].as_u64().unwrap());
     let thread = &outline["processes"][0]["tracks"][0]["threadId"];
     let show = |from: u64, length: u64| {
@@ -44,6 +43,12 @@ pub fn run(programs: &Programs, table: &mut Table) {
     show(first, last - first);
     let opening_ns = began.elapsed().as_nanos() as f64;
     table.limit(Unit::Nanoseconds, "Opening 100 million ranges", opening_ns, 2e9);
+    // The first picture comes from a sample of the trace.
+    while server.outline()["ranges"] != SERVED_RANGES {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    let (whole_ns, first_picture) = (began.elapsed().as_nanos() as f64, ("opening", opening_ns));
+    table.time("Until every range has been read", whole_ns, first_picture, Target::None);
 
     let lengths = std::iter::successors(Some(last - first), |length| Some(length / 3 * 2));
     let zooms = lengths.take_while(|&length| length > 20);
@@ -71,6 +76,10 @@ impl Server {
         let url = line.trim().strip_prefix("Open http://").unwrap();
         let (address, folder) = url.split_once('/').unwrap();
         Self { child, address: address.into(), folder: folder.into() }
+    }
+
+    fn outline(&self) -> Value {
+        serde_json::from_slice(&self.ask(&json!({"ask": "outline"}))).unwrap()
     }
 
     fn ask(&self, question: &Value) -> Vec<u8> {

@@ -71,7 +71,7 @@ check("a page of more is merged, but keeps each row's longest call and its count
 
 check("the server shows every call of a large trace", async (user) => {
   await open(user, (await served(record("flood", { count: 6_000_000 }))).url);
-  assert.match(await user.text("#facts"), /^6,000,001 ranges/);
+  await user.until(() => document.querySelector("#facts").textContent.startsWith("6,000,001 ranges"));
   await user.search("456789");
   await user.press("Enter");
   await user.page.focus("canvas");

@@ -153,8 +153,10 @@ impl<'a> Collector<'a> {
         Some(())
     }
 
+    /// It takes a copy, so that the usual event need not be put together in memory.
     #[inline(never)]
-    fn add_any(&mut self, event: &Event<'_>) {
+    fn add_any(&mut self, event: Event<'_>) {
+        let event = &event;
         let lane = match event.kind {
             Kind::PushPop => NESTED + event.depth as usize,
             Kind::StartEnd => OVERLAPPING,
@@ -329,7 +331,7 @@ impl Visitor for Collector<'_> {
     #[inline(always)]
     fn event(&mut self, event: &Event<'_>) -> Result<(), Cancelled> {
         if self.add_plain(event).is_none() {
-            self.add_any(event);
+            self.add_any(*event);
         }
         self.events += 1;
         if self.events.is_multiple_of(EVENTS_BETWEEN_LOOKS) {

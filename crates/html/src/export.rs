@@ -58,7 +58,7 @@ pub fn write(
     let findings = trace.read(&mut reader).expect("nothing cancels an export");
     let (mut timeline, mut coarsener) = (reader.collector.finish(), reader.coarsener);
 
-    let extent = Extent::of(trace, filter, &timeline);
+    let extent = Extent::of(trace, &timeline);
     let frame = Frame { from_ns: extent.from_ns, to_ns: extent.to_ns, grain_ns: 0 };
     loop {
         let page = {

@@ -1,7 +1,7 @@
 //! The time that a timeline covers, and how far its open ranges are drawn.
 
 use crate::timeline::Timeline;
-use nvtxide_reader::{Filter, Liveness, Thread, Trace};
+use nvtxide_reader::{Liveness, Thread, Trace};
 use std::collections::BTreeMap;
 
 pub struct Extent {
@@ -15,7 +15,7 @@ pub struct Extent {
 }
 
 impl Extent {
-    pub fn of(trace: &Trace, filter: &Filter, timeline: &Timeline) -> Self {
+    pub fn of(trace: &Trace, timeline: &Timeline) -> Self {
         let (mut first_ns, mut last_ns) = (u64::MAX, 0);
         // Those with open ranges, each with its last event.
         let mut unfinished = BTreeMap::new();
@@ -45,8 +45,9 @@ impl Extent {
                 *end_ns = last_ns;
             }
         }
-        let to_ns = last_ns.min(filter.to_ns.unwrap_or(u64::MAX));
-        let from_ns = first_ns.min(to_ns).max(filter.from_ns.unwrap_or(0));
+        let window_ns = trace.window_ns();
+        let to_ns = last_ns.min(window_ns.1);
+        let from_ns = first_ns.min(to_ns).max(window_ns.0);
         Self { from_ns, to_ns: to_ns.max(from_ns), is_live, may_run_elsewhere, ends_ns: unfinished }
     }
 

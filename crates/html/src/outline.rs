@@ -104,11 +104,12 @@ impl Sources<'_> {
         processes.sort_by_key(|process| process.rank);
         let (open, cut_open) = self.open_ranges();
         let counts = &self.timeline.counts;
+        let (from_ns, to_ns) = self.trace.window_ns();
         Outline {
             start_unix_ms: self.trace.start_unix_ns() / 1_000_000,
             from: self.extent.from_ns,
             to: self.extent.to_ns,
-            window: [self.filter.from_ns, self.filter.to_ns],
+            window: [Some(from_ns).filter(|&ns| ns > 0), Some(to_ns).filter(|&ns| ns < u64::MAX)],
             is_live: self.extent.is_live,
             ranges: counts.ranges + counts.too_deep + counts.too_deep_and_open + open + cut_open,
             marks: counts.marks,

@@ -11,7 +11,7 @@ use crate::search::Search;
 use crate::sketch;
 use crate::span::flags;
 use crate::timeline::{Chunk, ThreadEvents, Timeline};
-use nvtxide_reader::{Event, Filter, Findings, ThreadId, Trace, Visitor};
+use nvtxide_reader::{Event, Findings, ThreadId, Trace, Visitor};
 use nvtxide_stats::Groups;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -54,8 +54,8 @@ impl Overview {
     }
 
     /// `None` if that would not be much quicker than `read`.
-    pub fn sketch(trace: &Trace, filter: &Filter) -> Option<Self> {
-        let (timeline, findings) = (sketch::of(trace, filter)?, Findings::default());
+    pub fn sketch(trace: &Trace) -> Option<Self> {
+        let (timeline, findings) = (sketch::of(trace)?, Findings::default());
         Some(Self { trace: trace.clone(), timeline, findings, is_sketch: true, search: None })
     }
 

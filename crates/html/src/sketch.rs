@@ -4,19 +4,19 @@
 use crate::collector::{Cancelled, Collector, Options};
 use crate::overview::in_parallel;
 use crate::timeline::Timeline;
-use nvtxide_reader::{Event, Filter, Trace, Visitor};
+use nvtxide_reader::{Event, Trace, Visitor};
 
 /// A smaller trace is read whole in a moment.
 const SMALLEST_TRACE: u64 = 40 << 20;
 const MOST_BYTES: u64 = 64 << 20;
 const MOST_INSTANTS: u64 = 1000;
 
-pub fn of(trace: &Trace, filter: &Filter) -> Option<Timeline> {
+pub fn of(trace: &Trace) -> Option<Timeline> {
     if trace.size() < SMALLEST_TRACE {
         return None;
     }
-    let last_ns = trace.end_ns().min(filter.to_ns.unwrap_or(u64::MAX));
-    let first_ns = filter.from_ns.unwrap_or(0).min(last_ns);
+    let last_ns = trace.end_ns().min(trace.window_ns().1);
+    let first_ns = trace.window_ns().0.min(last_ns);
     let middle_ns = first_ns.midpoint(last_ns);
     let bytes_each = trace.window(middle_ns, middle_ns).size().max(1);
     let count = (MOST_BYTES.min(trace.size() / 8) / bytes_each).clamp(2, MOST_INSTANTS);

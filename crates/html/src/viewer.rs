@@ -138,7 +138,7 @@ impl Viewer {
         if self.overview.get().is_some() {
             return None;
         }
-        self.sketch.get_or_init(|| Overview::sketch(&self.trace(), &self.filter)).as_ref()
+        self.sketch.get_or_init(|| Overview::sketch(&self.trace())).as_ref()
     }
 
     fn follow(&self) -> MutexGuard<'_, Overview> {
@@ -155,7 +155,7 @@ impl Viewer {
 
     fn outline(&self, overview: &Overview) -> Vec<u8> {
         let (Overview { trace, timeline, findings, .. }, filter) = (overview, &self.filter);
-        let extent = &lock(&self.extent).insert(Extent::of(trace, filter, timeline).into()).clone();
+        let extent = &lock(&self.extent).insert(Extent::of(trace, timeline).into()).clone();
         let grain_ns = (extent.to_ns - extent.from_ns) / OUTLINE_PIXELS;
         let frame = Frame { from_ns: extent.from_ns, to_ns: extent.to_ns, grain_ns };
         let patch = Patch::NONE;
@@ -167,7 +167,7 @@ impl Viewer {
     }
 
     fn tile(&self, overview: &Overview, threads: &[ThreadId], frame: Frame) -> Vec<u8> {
-        let measure = || Extent::of(&overview.trace, &self.filter, &overview.timeline).into();
+        let measure = || Extent::of(&overview.trace, &overview.timeline).into();
         let extent = lock(&self.extent).get_or_insert_with(measure).clone();
         let threads = threads.iter().filter_map(|id| overview.timeline.threads.get(id));
         let threads = Vec::from_iter(threads);

@@ -303,6 +303,9 @@ check("a window says that it is one", async (user) => {
   await user.press("w", "w", "d", "d", "d", "d", "d", "d", "d", "d", "d", "d", "d", "d");
   assert.ok((await user.view())[1] < 101e6);
 
+  await user.open(await shown(record("faults"), "--last", "50ms"));
+  assert.match(await user.text("#notes"), /^This is a window of the trace, from [\d.]+ m?s to its end\./);
+
   await user.open(await shown(record("small"), "--from", "1000s", "--domain", "default"));
   assert.equal(await user.text("#more"), "No ranges.");
   await user.search("nothing");

@@ -36,7 +36,11 @@ export function callOf({ row, index }) {
     path.push(isKnown ? outer.style(at).name : "…");
   }
   return {
-    track: row.track, lane: row.lane, start, end, path,
+    track: row.track,
+    lane: row.lane,
+    start,
+    end,
+    path,
     style: row.style(index),
     flags: row.flags[index],
     count: row.count(index),
@@ -74,7 +78,9 @@ export function locate(tile, { track, lane, start, end }) {
   const rows = tile.rows(track).filter((row) => row.lane === lane);
   const around = rows.map((row) => ({ row, index: row.firstReaching(end) }));
   // An open range may have ended since.
-  return same ?? around.find(({ row, index }) => row.flags[index] & FLAGS.run && row.starts[index] <= start) ?? twins[0];
+  return (
+    same ?? around.find(({ row, index }) => row.flags[index] & FLAGS.run && row.starts[index] <= start) ?? twins[0]
+  );
 }
 
 /**

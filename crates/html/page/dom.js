@@ -23,7 +23,9 @@ export function element(tag, ...children) {
  */
 export function swatch(colors) {
   const square = element("span.swatch");
-  const stripes = colors.map((color, at) => `${color} ${(100 * at) / colors.length}% ${(100 * (at + 1)) / colors.length}%`);
+  const stripes = colors.map(
+    (color, at) => `${color} ${(100 * at) / colors.length}% ${(100 * (at + 1)) / colors.length}%`,
+  );
   square.style.background = `linear-gradient(to right, ${stripes})`;
   return square;
 }

@@ -4,7 +4,8 @@ import { FLAGS, LANES, Tile, firstWhere } from "page/tile.js";
 
 /**
  * @import { Row } from "page/tile.js"
- * @import { Found, Outline, ProcessData, RowKey, Source, Span, Step, Summary, Table, TileRequest, TrackData } from "page/types.js"
+ * @import { Found, Outline, ProcessData, RowKey, Source, Span, Step } from "page/types.js"
+ * @import { Summary, Table, TileRequest, TrackData } from "page/types.js"
  * @typedef {{outline: Outline, summaries: Partial<Record<Table, Summary>>}} Report
  * @typedef {{row: Row, track: TrackData, process: ProcessData}} PlacedRow
  */
@@ -93,7 +94,10 @@ class Embedded {
     };
     for (const { row, track, process } of this.rows) {
       const isAllFound =
-        holds(track.domain) || holds(track.thread) || text === `thread ${track.tid}` || text === `rank ${process.rank ?? ""}`;
+        holds(track.domain) ||
+        holds(track.thread) ||
+        text === `thread ${track.tid}` ||
+        text === `rank ${process.rank ?? ""}`;
       const before = new Uint32Array(row.length + 1);
       /** @type {Map<number, number>} */
       const byStyle = new Map();

@@ -1,7 +1,12 @@
 // Times, counts and names as short text.
 
 /** @type {[number, string][]} */
-const UNITS = [[1e9, "s"], [1e6, "ms"], [1e3, "µs"], [1, "ns"]];
+const UNITS = [
+  [1e9, "s"],
+  [1e6, "ms"],
+  [1e3, "µs"],
+  [1, "ns"],
+];
 
 /** @param {number} ns */
 function unitOf(ns) {

@@ -85,7 +85,8 @@ export class Gestures {
     this.pointers.set(event.pointerId, origin);
     const measures = event.shiftKey || this.isMeasuring || origin.y < AXIS_HEIGHT;
     // A second finger makes it a pinch.
-    this.press = this.pointers.size > 1 ? null : { origin, ns: this.timeline.timeAt(origin.x), measures, hasMoved: false };
+    this.press =
+      this.pointers.size > 1 ? null : { origin, ns: this.timeline.timeAt(origin.x), measures, hasMoved: false };
   }
 
   /** @param {PointerEvent} event */

@@ -1,12 +1,12 @@
 // The page's title, and what a reader must know in order to trust the rest.
 import { byId, element, setText } from "page/dom.js";
-import { counted, duration, instant, visible } from "page/format.js";
+import { counted, duration, exact, visible } from "page/format.js";
 
 /** @import { Outline } from "page/types.js" */
 
 /** @param {Outline} outline */
 function windowNote({ window: [from, to] }) {
-  const time = (/** @type {number} */ ns) => instant(ns, 1).replace(/\.?0* /, (end) => (ns < 1000 ? end : " "));
+  const time = (/** @type {number} */ ns) => exact(ns).replace(/[\d.]+/, (digits) => String(Number(digits)));
   const edges = `from ${from === null ? "its start" : time(from)} to ${to === null ? "its end" : time(to)}`;
   return `This is a window of the trace, ${edges}. Nothing outside it is shown or counted.`;
 }
@@ -38,5 +38,6 @@ export function showHeader(outline, isServed) {
     );
   }
   if (outline.window.some((edge) => edge !== null)) notes.unshift(windowNote(outline));
-  if (byId("notes").textContent !== notes.join("")) byId("notes").replaceChildren(...notes.map((note) => element("li", note)));
+  if (byId("notes").textContent !== notes.join(""))
+    byId("notes").replaceChildren(...notes.map((note) => element("li", note)));
 }

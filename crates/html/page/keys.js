@@ -37,7 +37,10 @@ async function callInAnotherRow(timeline, downward) {
   const tracks = [...timeline.layout.tracks.values()].map(({ track }) => track);
   if (!downward) tracks.reverse();
   const topmost = timeline.placed.find(({ band }) => band.kind === "track")?.band.key;
-  const first = Math.max(0, tracks.findIndex(({ id }) => id === (call?.track ?? topmost)));
+  const first = Math.max(
+    0,
+    tracks.findIndex(({ id }) => id === (call?.track ?? topmost)),
+  );
   for (const { id, threadId } of tracks.slice(first, first + MOST_TRACKS_SEARCHED)) {
     const rows = (await source.tile({ threads: [threadId], from, to, grain: timeline.grain, query: "" })).rows(id);
     if (!downward) rows.reverse();
@@ -106,7 +109,14 @@ export function connectKeys(timeline) {
     action();
   });
 
-  const buttons = { "zoom-in": "w", "zoom-out": "s", fit: "0", "zoom-to-call": "f", "measure-call": "m", deselect: "escape" };
+  const buttons = {
+    "zoom-in": "w",
+    "zoom-out": "s",
+    fit: "0",
+    "zoom-to-call": "f",
+    "measure-call": "m",
+    deselect: "escape",
+  };
   for (const [id, key] of Object.entries(buttons)) byId(id).onclick = anywhere[key];
   byId("zoom-to-span").onclick = () => store.state.span && timeline.zoomTo(...store.state.span);
 

@@ -1,10 +1,12 @@
 // Lays the tracks out from top to bottom, in a section for each rank.
+import { locate } from "page/calls.js";
 import { displayName, visible } from "page/format.js";
 import { KINDS, LANES } from "page/tile.js";
 
 /**
  * @import { State } from "page/state.js"
- * @import { CounterData, Kind, ProcessData, TrackData } from "page/types.js"
+ * @import { Tile } from "page/tile.js"
+ * @import { CallRef, CounterData, Kind, ProcessData, TrackData } from "page/types.js"
  * @typedef {{key: string, title: string, isCollapsed: boolean, isPinned: boolean, bottom: number}} Section
  * @typedef {{kind: Kind, position: number, lane: number, offset: number, height: number}} Slot
  * @typedef {{key: string, top: number, height: number, section: Section, label: string, note: string}} Place
@@ -39,6 +41,18 @@ export function threadLabel({ thread, tid }) {
  */
 export function sectionKey({ rank, pid, index }) {
   return rank === null ? `p${pid}.${index}` : `r${rank}`;
+}
+
+/**
+ * Where in its track a call is drawn. Only the tile tells which row an overlapping range has.
+ * @param {TrackBand} band
+ * @param {?Tile} tile
+ * @param {CallRef} call
+ */
+export function slotOf({ slots }, tile, call) {
+  const row = tile && locate(tile, call)?.row;
+  const rows = tile?.tracks.get(call.track);
+  return slots.find(({ kind, position, lane }) => (row ? rows?.[kind][position] === row : lane === call.lane));
 }
 
 export class Layout {
@@ -83,12 +97,12 @@ export class Layout {
     const section = { key, title, isCollapsed, isPinned, bottom: 0 };
     const label = first.rank === null ? title : `${title} · ${processLabel(first)}`;
     /** @type {Band} */
-    const heading = { kind: "heading", ...this.place(section, key, HEADING_HEIGHT, label, "") };
+    const heading = { kind: "heading", ...this.place(section, key, HEADING_HEIGHT, label, null) };
     this.bands.push(heading);
     this.headings.set(section, heading);
     for (const process of isCollapsed ? [] : processes) {
       if (process !== first) {
-        const place = this.place(section, `p${process.index}`, HEIGHTS.process, processLabel(process), "");
+        const place = this.place(section, `p${process.index}`, HEIGHTS.process, processLabel(process), null);
         this.bands.push({ kind: "process", ...place });
       }
       for (const track of process.tracks) this.addTrack(section, track);
@@ -117,7 +131,13 @@ export class Layout {
         slots.push({ kind, position, lane, offset, height: HEIGHTS[kind] });
       }
     }
-    const place = this.place(section, track.id, offset + HEIGHTS.margin, threadLabel(track), visible(track.domain ?? ""));
+    const place = this.place(
+      section,
+      track.id,
+      offset + HEIGHTS.margin,
+      threadLabel(track),
+      visible(track.domain ?? ""),
+    );
     /** @type {TrackBand} */
     const band = { kind: "track", track, slots, ...place };
     this.bands.push(band);
@@ -130,16 +150,15 @@ export class Layout {
    * @param {string} key
    * @param {number} height
    * @param {string} label
-   * @param {string} note
+   * @param {?string} note null for a heading, whose label has the whole width
    * @returns {Place}
    */
   place(section, key, height, label, note) {
-    const isBeside = key !== section.key && !key.startsWith("p");
-    const characters = isBeside ? `${label} ${note}`.trim().length : 0;
+    const characters = note === null ? 0 : `${label} ${note}`.trim().length;
     const lines = Math.min(Math.ceil((characters * CHARACTER_WIDTH) / (this.labelWidth - 16)), MOST_LABEL_LINES);
     const top = this.height;
     this.height += Math.max(height, lines > 1 ? lines * HEIGHTS.line + 12 : 0);
-    return { key, top, height: this.height - top, section, label, note };
+    return { key, top, height: this.height - top, section, label, note: note ?? "" };
   }
 
   /**

@@ -1,7 +1,6 @@
 // Draws one frame. The work depends on the pixels in view, not on the number of spans.
-import { locate } from "page/calls.js";
 import { counted, displayName, duration, instant, number } from "page/format.js";
-import { AXIS_HEIGHT } from "page/layout.js";
+import { AXIS_HEIGHT, slotOf } from "page/layout.js";
 import { isFaint, look } from "page/palette.js";
 import { FLAGS, LANES, firstWhere } from "page/tile.js";
 
@@ -74,7 +73,13 @@ export class Frame {
     this.measured();
     this.box(colors.panel, 0, 0, left, height);
     this.box(colors.line, 0, AXIS_HEIGHT - 1, width, 1);
-    this.write(duration(this.scene.to - this.scene.from) + (left > 120 ? " in view" : ""), colors.muted, 8, AXIS_HEIGHT / 2, left - 12);
+    this.write(
+      duration(this.scene.to - this.scene.from) + (left > 120 ? " in view" : ""),
+      colors.muted,
+      8,
+      AXIS_HEIGHT / 2,
+      left - 12,
+    );
   }
 
   /**
@@ -129,7 +134,10 @@ export class Frame {
   unexported() {
     const { left, width, height } = this.scene;
     const [from, to] = this.state.outline.window;
-    const sides = [[left, from === null ? left : this.x(from)], [to === null ? width : this.x(to), width]];
+    const sides = [
+      [left, from === null ? left : this.x(from)],
+      [to === null ? width : this.x(to), width],
+    ];
     for (const [start, end] of sides.map((side) => side.map((x) => Math.max(left, Math.min(x, width))))) {
       this.box(this.colors.band, start, 0, end - start, height);
       for (let y = 0; y < height && start < end; y += 6) this.box(this.colors.muted, start, y, end - start, 1);
@@ -157,7 +165,8 @@ export class Frame {
    * @param {TrackBand} band
    * @param {number} y
    */
-  track({ track, slots }, y) {
+  track(band, y) {
+    const { track, slots } = band;
     const { tile, height, isSearching, hovered } = this.scene;
     const rows = tile?.tracks.get(track.id);
     if (!tile || !rows) return;
@@ -169,8 +178,7 @@ export class Frame {
     }
     for (const call of [hovered, this.state.call]) {
       if (call?.track !== track.id) continue;
-      const found = locate(tile, call);
-      const slot = slots.find(({ kind, position, lane }) => (found ? rows[kind][position] === found.row : lane === call.lane));
+      const slot = slotOf(band, tile, call);
       if (slot) this.outline(call, y + slot.offset, slot.height - 1, call === hovered ? 1 : 2);
     }
   }

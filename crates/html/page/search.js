@@ -41,13 +41,19 @@ export class Search {
       this.work = attend(this.find());
     });
     const findAgain = paced(() => attend(this.find()));
-    store.watch(["outline"], (before) => store.state.query && hasGrown(before.outline, store.state.outline) && findAgain());
+    store.watch(
+      ["outline"],
+      (before) => store.state.query && hasGrown(before.outline, store.state.outline) && findAgain(),
+    );
     store.watch(["found", "call"], () => attend(this.findPlace()));
     store.watch(["query", "found", "call"], () => this.show());
   }
 
   async find() {
-    const { source, state: { query } } = this.store;
+    const {
+      source,
+      state: { query },
+    } = this.store;
     const found = query ? { ...(await source.search(query)), query } : null;
     if (query !== this.store.state.query) return;
     if (query !== this.store.state.found?.query) this.place = null;
@@ -92,7 +98,9 @@ export class Search {
     let text = query ? "Searching…" : "";
     if (found?.query === query) {
       const position = this.place?.position;
-      text = isPlaced ? `${position ? number(position) : "one"} of ${number(found.count)}` : counted(found.count, "match");
+      text = isPlaced
+        ? `${position ? number(position) : "one"} of ${number(found.count)}`
+        : counted(found.count, "match");
     }
     setText("matches", text);
     for (const id of ["previous", "next"]) byId(id).toggleAttribute("disabled", !found?.count);

@@ -24,8 +24,16 @@ export class Store {
     this.source = source;
     /** @type {Readonly<State>} */
     this.state = {
-      outline, view: null, call: null, query: "", found: null, span: null, isLimited: false,
-      table: "names", collapsed: [], pinned: [],
+      outline,
+      view: null,
+      call: null,
+      query: "",
+      found: null,
+      span: null,
+      isLimited: false,
+      table: "names",
+      collapsed: [],
+      pinned: [],
     };
     /** @type {[keys: (keyof State)[], listener: (before: State) => void][]} */
     this.listeners = [];
@@ -73,9 +81,12 @@ export function paced(work) {
     isResting = true;
     const began = performance.now();
     await work();
-    setTimeout(() => {
-      isResting = false;
-      if (isWanted) run();
-    }, 4 * (performance.now() - began));
+    setTimeout(
+      () => {
+        isResting = false;
+        if (isWanted) run();
+      },
+      4 * (performance.now() - began),
+    );
   };
 }

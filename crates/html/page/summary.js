@@ -21,6 +21,16 @@ const MOST_ROWS_UNFOLDED = 100;
 /** How long a span must hold still, as it is dragged out, before it is summarised. */
 const DRAG_DELAY_MS = 120;
 
+/**
+ * Marks, merged calls and ranges that never closed lack some figures.
+ * @param {SummaryRow} row
+ * @param {number} at
+ */
+function figureOf({ figures }, at) {
+  const isKnown = (at === COUNT || figures[COUNT] > 0) && Number.isFinite(figures[at]);
+  return isKnown ? figures[at] : null;
+}
+
 /** @type {Column[]} */
 const COLUMNS = [
   { title: "Name", kind: "text", value: ({ row }) => displayName(row.name) },
@@ -30,7 +40,7 @@ const COLUMNS = [
   ...FIGURES.map((title, at) => ({
     title,
     kind: /** @type {Column["kind"]} */ (at === COUNT ? "count" : "time"),
-    value: (/** @type {Entry} */ { row: { figures } }) => ((at === COUNT || figures[COUNT]) && figures[at] >= 0 ? figures[at] : null),
+    value: (/** @type {Entry} */ { row }) => figureOf(row, at),
   })),
 ];
 const collator = new Intl.Collator("en", { numeric: true });
@@ -44,7 +54,7 @@ export class SummaryTable {
     /** @type {?Summary & {table: Table, isLimited: boolean}} */
     this.summary = null;
     this.loads = 0;
-    this.sorting = { column: COLUMNS[4 + TOTAL], isDescending: true };
+    this.sorting = { column: COLUMNS[COLUMNS.length - FIGURES.length + TOTAL], isDescending: true };
     this.mostShown = ROWS_AT_A_TIME;
     /** @type {Set<string>} The rows of a tree that the user has folded or unfolded. */
     this.toggled = new Set();
@@ -60,7 +70,10 @@ export class SummaryTable {
       this.render();
     };
     store.watch(["table", "isLimited"], () => attend(this.load(0)));
-    store.watch(["span"], (before) => before.span !== store.state.span && store.state.isLimited && attend(this.load(DRAG_DELAY_MS)));
+    store.watch(
+      ["span"],
+      (before) => before.span !== store.state.span && store.state.isLimited && attend(this.load(DRAG_DELAY_MS)),
+    );
     const loadAgain = paced(() => attend(this.load(0)));
     store.watch(["outline"], (before) => hasGrown(before.outline, store.state.outline) && loadAgain());
     store.watch(["found"], () => this.render());
@@ -104,7 +117,12 @@ export class SummaryTable {
     const unlisted = new Map(matching);
     for (const row of rows) {
       const parent = path[row.depth - 1];
-      const entry = { row, key: (parent?.key ?? "") + keyOf(row), matches: matching.get(keyOf(row))?.matches ?? 0, children: [] };
+      const entry = {
+        row,
+        key: (parent?.key ?? "") + keyOf(row),
+        matches: matching.get(keyOf(row))?.matches ?? 0,
+        children: [],
+      };
       (parent?.children ?? roots).push(entry);
       path[row.depth] = entry;
       unlisted.delete(keyOf(row));
@@ -123,13 +141,15 @@ export class SummaryTable {
   compare(left, right) {
     const { column, isDescending } = this.sorting;
     const [a, b] = [column.value(left), column.value(right)];
-    const order = column.kind === "text" ? collator.compare(String(a ?? ""), String(b ?? "")) : Number(a ?? -1) - Number(b ?? -1);
+    const order =
+      column.kind === "text" ? collator.compare(String(a ?? ""), String(b ?? "")) : Number(a ?? -1) - Number(b ?? -1);
     return isDescending ? -order : order;
   }
 
   /** @param {Entry} entry */
   isUnfolded(entry) {
-    const startsUnfolded = this.store.state.found || entry.row.depth === 0 || (this.summary?.rows.length ?? 0) <= MOST_ROWS_UNFOLDED;
+    const startsUnfolded =
+      this.store.state.found || entry.row.depth === 0 || (this.summary?.rows.length ?? 0) <= MOST_ROWS_UNFOLDED;
     return Boolean(startsUnfolded) !== this.toggled.has(entry.key);
   }
 
@@ -138,8 +158,9 @@ export class SummaryTable {
     if (!summary) return;
     /** @type {Entry[]} */
     const listed = [];
-    const reversed = (/** @type {Entry[]} */ entries) => entries.sort((left, right) => this.compare(left, right)).reverse();
-    for (const pending = reversed(this.entries(summary)); pending.length > 0; ) {
+    const reversed = (/** @type {Entry[]} */ entries) =>
+      entries.sort((left, right) => this.compare(left, right)).reverse();
+    for (const pending = reversed(this.entries(summary)); pending.length > 0;) {
       const entry = /** @type {Entry} */ (pending.pop());
       listed.push(entry);
       if (this.isUnfolded(entry)) pending.push(...reversed(entry.children));
@@ -150,22 +171,30 @@ export class SummaryTable {
       Domain: listed.some(({ row }) => row.domain !== null),
       Rank: summary.table === "ranks",
       // A search for a payload or a thread finds only some of a row's calls.
-      Matches: Boolean(found) && summary.table !== "tree" && !summary.isLimited && listed.some(({ row, matches }) => matches !== row.figures[COUNT]),
+      Matches:
+        Boolean(found) &&
+        summary.table !== "tree" &&
+        !summary.isLimited &&
+        listed.some(({ row, matches }) => matches !== row.figures[COUNT]),
     };
     const columns = COLUMNS.filter(({ title }) => isOptionalShown[title] ?? true);
     const greatest = summary.rows.reduce((most, { figures }) => Math.max(most, figures[TOTAL] ?? 0), 1);
 
     const focusedKey = document.activeElement instanceof HTMLElement && document.activeElement.dataset.key;
     byId("columns").replaceChildren(...columns.map((column) => this.heading(column)));
-    byId("rows").replaceChildren(...listed.slice(0, this.mostShown).map((entry) => this.line(entry, columns, greatest)));
+    byId("rows").replaceChildren(
+      ...listed.slice(0, this.mostShown).map((entry) => this.line(entry, columns, greatest)),
+    );
     for (const focusable of focusedKey ? byId("table").querySelectorAll("[data-key]") : []) {
-      if (focusable instanceof HTMLElement && focusable.dataset.key === focusedKey) focusable.focus({ preventScroll: true });
+      if (focusable instanceof HTMLElement && focusable.dataset.key === focusedKey)
+        focusable.focus({ preventScroll: true });
     }
 
     const hidden = listed.length - this.mostShown;
     byId("show-more").hidden = hidden <= 0;
     byId("show-more").textContent = `Show more (${number(hidden)} left)`;
-    const omitted = summary.omitted > 0 && !found ? `${counted(summary.omitted, "row")} with less total time are left out.` : "";
+    const omitted =
+      summary.omitted > 0 && !found ? `${counted(summary.omitted, "row")} with less total time are left out.` : "";
     setText("more", listed.length > 0 ? omitted : found ? "Nothing matches." : "No ranges.");
   }
 
@@ -175,7 +204,8 @@ export class SummaryTable {
     const button = element("button", column.title);
     button.dataset.key = column.title;
     button.onclick = () => {
-      const isDescending = column === sorting.column ? !sorting.isDescending : column.kind !== "text" && column.title !== "Rank";
+      const isDescending =
+        column === sorting.column ? !sorting.isDescending : column.kind !== "text" && column.title !== "Rank";
       this.sorting = { column, isDescending };
       this.render();
     };
@@ -193,14 +223,17 @@ export class SummaryTable {
     const { row, key } = entry;
     const cells = columns.map(({ title, kind, value }) => {
       const content = value(entry);
-      const text = typeof content !== "number" ? (content ?? "") : kind === "time" ? duration(content) : number(content);
+      const text =
+        typeof content !== "number" ? (content ?? "") : kind === "time" ? duration(content) : number(content);
       const cell = element(`td.${kind}`, text);
       cell.dataset.title = title;
       if (kind === "time" && typeof content === "number") cell.title = `${number(content)} ns`;
       if (title === "Total") cell.style.setProperty("--share", `${(100 * Number(content)) / greatest}%`);
       return cell;
     });
-    cells[0].prepend(swatch((row.colors.length > 0 ? row.colors : [null]).map((color) => lookOf(row.name, color).fill)));
+    cells[0].prepend(
+      swatch((row.colors.length > 0 ? row.colors : [null]).map((color) => lookOf(row.name, color).fill)),
+    );
     if (row.isMark) cells[0].append(" ", element("span.note", "mark"));
     cells[0].style.setProperty("--depth", String(Math.min(row.depth, 16)));
     if (this.summary?.table === "tree") cells[0].prepend(this.twisty(entry));

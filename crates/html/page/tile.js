@@ -3,7 +3,14 @@
 /** @import { Kind, Style } from "page/types.js" */
 
 export const FLAGS = {
-  open: 1, cut: 2, otherNames: 4, integerPayload: 8, run: 16, textPayload: 32, selfTime: 64, matches: 128,
+  open: 1,
+  cut: 2,
+  otherNames: 4,
+  integerPayload: 8,
+  run: 16,
+  textPayload: 32,
+  selfTime: 64,
+  matches: 128,
 };
 /** @type {Kind[]} From top to bottom. */
 export const KINDS = ["nested", "overlapping", "marks"];

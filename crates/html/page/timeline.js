@@ -1,8 +1,8 @@
 // Which part of the trace is in view, the tile that shows it, and what lies where.
-import { callOf, locate, resolve } from "page/calls.js";
+import { callOf, resolve } from "page/calls.js";
 import { attend, byId } from "page/dom.js";
 import { Labels } from "page/labels.js";
-import { AXIS_HEIGHT, HEADING_HEIGHT, Layout, sectionKey } from "page/layout.js";
+import { AXIS_HEIGHT, HEADING_HEIGHT, Layout, sectionKey, slotOf } from "page/layout.js";
 import { Frame } from "page/paint.js";
 import { KINDS } from "page/tile.js";
 
@@ -197,9 +197,7 @@ export class Timeline {
       this.store.update({ collapsed: collapsed.filter((key) => key !== sectionKey(process)) });
     }
     const band = this.layout.tracks.get(call.track);
-    const row = this.tile && locate(this.tile, call)?.row;
-    const rows = this.tile?.tracks.get(call.track);
-    const slot = band?.slots.find(({ kind, position, lane }) => (row ? rows?.[kind][position] === row : lane === call.lane));
+    const slot = band && slotOf(band, this.tile, call);
     const { scrollTop, clientHeight } = this.scroller;
     const fixed = this.layout.fixedHeight(clientHeight);
     if (!band || !slot || band.top < fixed) return;
@@ -215,7 +213,8 @@ export class Timeline {
    */
   follow(before) {
     const { outline, view, call } = this.store.state;
-    if (view && outline.isLive && view[1] >= before.outline.to) this.show(view[0] + outline.to - before.outline.to, this.length);
+    if (view && outline.isLive && view[1] >= before.outline.to)
+      this.show(view[0] + outline.to - before.outline.to, this.length);
     if (call && call.end >= before.outline.to && outline !== before.outline) {
       const turn = this.selections;
       const renew = (/** @type {?Call} */ call) => turn === this.selections && this.store.update({ call });
@@ -234,7 +233,10 @@ export class Timeline {
       band.kind === "track" ? [band.track.threadId] : band.kind === "counter" ? band.counter.threadIds : [],
     );
     const covers = (/** @type {TileRequest} */ had) =>
-      had.from <= from && had.to >= to && had.grain <= 1.5 * this.grain && threads.every((id) => had.threads.includes(id));
+      had.from <= from &&
+      had.to >= to &&
+      had.grain <= 1.5 * this.grain &&
+      threads.every((id) => had.threads.includes(id));
     const { loaded } = this;
     const isCurrent = loaded?.outline === state.outline && loaded.request.query === query;
     if (this.isLoading || (isCurrent && (!source.isServed || covers(loaded.request)))) return;

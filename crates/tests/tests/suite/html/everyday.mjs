@@ -67,7 +67,9 @@ check("the keyboard alone selects, zooms, measures and activates a row", async (
   for (let tabs = 0; (await focused()) !== "timeline" && tabs < 20; tabs++) await user.page.keyboard.press("Tab");
   await user.press("ArrowRight");
   const all = await user.selection();
-  const inside = eventsOf(record("small")).filter(({ name }) => name === "step").reduce((sum, step) => sum + step.end_ns - step.start_ns, 0);
+  const inside = eventsOf(record("small"))
+    .filter(({ name }) => name === "step")
+    .reduce((sum, step) => sum + step.end_ns - step.start_ns, 0);
   assert.equal(all.name, "all");
   assert.ok(Math.abs(ns(all["Self time"]) / (ns(all.End) - ns(all.Start) - inside) - 1) < 0.01);
   await user.press("ArrowDown", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft");
@@ -106,7 +108,10 @@ check("fingers select, pan, pinch and measure, and a phone shows whole figures",
   await user.settle();
   assert.equal((await user.selection()).name, "all");
 
-  const [still, moving] = [await touchscreen.touchStart(top.x - 20, top.y), await touchscreen.touchStart(top.x + 20, top.y)];
+  const [still, moving] = [
+    await touchscreen.touchStart(top.x - 20, top.y),
+    await touchscreen.touchStart(top.x + 20, top.y),
+  ];
   for (const by of [50, 80, 120]) await moving.move(top.x + by, top.y);
   await moving.end();
   await still.end();
@@ -121,17 +126,23 @@ check("fingers select, pan, pinch and measure, and a phone shows whole figures",
   await user.page.tap("#fit");
   const long = await user.point(0.5, 2);
   // Both taps are sent at once, so that a busy machine cannot pull them apart.
-  await user.page.$eval("canvas", (canvas, { x, y }) => {
-    canvas.setPointerCapture = () => {};
-    for (const type of ["pointerdown", "pointerup", "pointerdown", "pointerup"]) {
-      canvas.dispatchEvent(new PointerEvent(type, { pointerType: "touch", clientX: x, clientY: y }));
-    }
-  }, long);
+  await user.page.$eval(
+    "canvas",
+    (canvas, { x, y }) => {
+      canvas.setPointerCapture = () => {};
+      for (const type of ["pointerdown", "pointerup", "pointerdown", "pointerup"]) {
+        canvas.dispatchEvent(new PointerEvent(type, { pointerType: "touch", clientX: x, clientY: y }));
+      }
+    },
+    long,
+  );
   const filled = lengthOf(await user.view());
   assert.ok(Math.abs(filled / ns((await user.selection()).Duration) - 1.2) < 0.02);
 
   const cutOff = await user.page.$$eval("td, #toolbar button, #call-fields dd", (all) =>
-    all.filter((it) => it.scrollWidth > it.clientWidth + 1 || it.getBoundingClientRect().right > innerWidth).map((it) => it.textContent),
+    all
+      .filter((it) => it.scrollWidth > it.clientWidth + 1 || it.getBoundingClientRect().right > innerWidth)
+      .map((it) => it.textContent),
   );
   assert.deepEqual(cutOff, []);
   assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), true);
@@ -147,11 +158,18 @@ check("a dragged span is measured and limits the summary as stats does", async (
   const [length, from, to] = (await user.text("#span-text")).split(/, from | to /).map(ns);
   assert.ok(Math.abs(length / lengthOf(await user.view()) - 0.57) < 0.01);
   await user.click("#limit");
-  const rows = nvtxide("stats", record("faults"), "--from", `${from}ns`, "--to", `${to}ns`, "--format", "csv").trim().split("\n");
+  const rows = nvtxide("stats", record("faults"), "--from", `${from}ns`, "--to", `${to}ns`, "--format", "csv")
+    .trim()
+    .split("\n");
   const [names, decode] = [rows[0].split(","), rows.find((row) => row.includes("decode")).split(",")];
-  const titles = await user.page.$$eval(`${await user.row("decode")} td`, (cells) => cells.map((cell) => cell.title || cell.textContent));
+  const titles = await user.page.$$eval(`${await user.row("decode")} td`, (cells) =>
+    cells.map((cell) => cell.title || cell.textContent),
+  );
   const figures = titles.slice(1, 4).map((text) => text.replace(/\D/g, ""));
-  assert.deepEqual(figures, ["count", "total_ns", "self_ns"].map((name) => decode[names.indexOf(name)]));
+  assert.deepEqual(
+    figures,
+    ["count", "total_ns", "self_ns"].map((name) => decode[names.indexOf(name)]),
+  );
   assert.ok(figures[0] < 40);
   await user.click("#clear-span");
   assert.equal((await user.column("Count"))[(await user.column("Name")).indexOf("decode")], "40");
@@ -166,7 +184,13 @@ check("the address returns to the view, the selection and the search", async (us
   await user.press("Enter", "Enter", "Enter");
   await user.click("#measure-call");
   await user.click('input[value="tree"]');
-  const state = async () => [await user.view(), await user.selection(), await user.text("#matches"), await user.text("#span-text"), await user.colors()];
+  const state = async () => [
+    await user.view(),
+    await user.selection(),
+    await user.text("#matches"),
+    await user.text("#span-text"),
+    await user.colors(),
+  ];
   const before = await state();
   assert.equal(before[2], "3 of 40");
   await user.open(await user.page.evaluate(() => location.href));
@@ -236,11 +260,19 @@ check("a row leads to the call that gave its Max, and the box agrees with the ta
 
 check("white ranges, two colours of one name and long thread names can be made out", async (user) => {
   await user.open(faults);
-  const stripes = await user.page.$eval(`${await user.row("two colours")} .swatch`, (swatch) => swatch.style.background);
+  const stripes = await user.page.$eval(
+    `${await user.row("two colours")} .swatch`,
+    (swatch) => swatch.style.background,
+  );
   assert.match(stripes, /16, 16, 224.*224, 16, 16/);
   const colors = await user.colors();
   assert.ok(colors["224,16,16"] > 0 && colors["16,16,224"] > 0);
-  assert.ok(await user.page.$eval("#labels .track", (label) => label.scrollHeight <= label.clientHeight && label.scrollWidth <= label.clientWidth));
+  assert.ok(
+    await user.page.$eval(
+      "#labels .track",
+      (label) => label.scrollHeight <= label.clientHeight && label.scrollWidth <= label.clientWidth,
+    ),
+  );
   assert.match(await user.text("#labels .track"), /too long for its column$/);
 
   await user.click(await user.row("white"));
@@ -259,12 +291,20 @@ check("ranks are scrolled to, collapsed, pinned and compared", async (user) => {
   const middle = await user.point(0.5, 1);
   await user.wheel(middle, 100);
   await user.until(() => document.querySelector("#scroller").scrollTop > 50);
-  assert.equal((await user.box("#labels .heading")).y, (await user.box("#labels")).y, "the first heading stays in sight");
+  assert.equal(
+    (await user.box("#labels .heading")).y,
+    (await user.box("#labels")).y,
+    "the first heading stays in sight",
+  );
   await user.click("#labels .pin");
   await user.page.mouse.move(middle.x, middle.y + 250);
-  for (let turns = 0; turns < 20 && (await headings(user)).at(-1) !== "rank 7"; turns++) await user.wheel({ ...middle, y: middle.y + 250 }, 400);
+  for (let turns = 0; turns < 20 && (await headings(user)).at(-1) !== "rank 7"; turns++)
+    await user.wheel({ ...middle, y: middle.y + 250 }, 400);
   const inSight = await headings(user);
-  assert.deepEqual([inSight[0], inSight.at(-1), inSight.includes("rank 1"), await user.view()], ["rank 0", "rank 7", false, null]);
+  assert.deepEqual(
+    [inSight[0], inSight.at(-1), inSight.includes("rank 1"), await user.view()],
+    ["rank 0", "rank 7", false, null],
+  );
   await user.holding("Control", () => user.wheel(middle, -300));
   assert.notEqual(await user.view(), null);
 
@@ -326,26 +366,37 @@ check("a hang runs on to the present", async (user) => {
   await job.end();
 });
 
-check("the server follows a live trace, and the page says when it is gone", async (user) => {
-  const job = await startJob("live");
-  const { url, child } = await served("live");
-  await user.open(url);
-  await user.search("work");
-  assert.equal(await user.text("#matches"), "10 matches");
-  for (const steps of [2, 3]) {
-    await job.step();
-    await user.until((count) => document.querySelector("#matches").textContent === `${count} matches`, 10 * steps);
-    await user.until((count) => document.querySelector('td[data-title="Count"]').textContent === `${count}`, 10 * steps);
-    assert.match(await user.text("#facts"), new RegExp(`^${11 * steps} ranges`));
-  }
-  await job.end();
-  await user.until(() => document.querySelector("#notes").textContent === "" && !document.querySelector("#facts").textContent.endsWith("live"));
-  child.kill();
-  await once(child, "exit");
-  await user.until(() => document.querySelector("#problem").textContent.includes("does not answer"));
-  user.mishaps.length = 0;
-  await user.page.goto("about:blank");
-}, { skip: !isServed });
+check(
+  "the server follows a live trace, and the page says when it is gone",
+  async (user) => {
+    const job = await startJob("live");
+    const { url, child } = await served("live");
+    await user.open(url);
+    await user.search("work");
+    assert.equal(await user.text("#matches"), "10 matches");
+    for (const steps of [2, 3]) {
+      await job.step();
+      await user.until((count) => document.querySelector("#matches").textContent === `${count} matches`, 10 * steps);
+      await user.until(
+        (count) => document.querySelector('td[data-title="Count"]').textContent === `${count}`,
+        10 * steps,
+      );
+      assert.match(await user.text("#facts"), new RegExp(`^${11 * steps} ranges`));
+    }
+    await job.end();
+    await user.until(
+      () =>
+        document.querySelector("#notes").textContent === "" &&
+        !document.querySelector("#facts").textContent.endsWith("live"),
+    );
+    child.kill();
+    await once(child, "exit");
+    await user.until(() => document.querySelector("#problem").textContent.includes("does not answer"));
+    user.mishaps.length = 0;
+    await user.page.goto("about:blank");
+  },
+  { skip: !isServed },
+);
 
 check("names stay text", async (user) => {
   await user.open(await shown(record("hostile"), "--group", "none"));

@@ -19,7 +19,11 @@ const browser = await require("puppeteer-core").launch({
   browser: isChromium ? "chrome" : "firefox",
   executablePath: execFileSync("which", [TEST_BROWSER], { encoding: "utf8" }).trim(),
   args: isChromium ? ["--no-sandbox", "--disable-gpu", "--disable-smooth-scrolling"] : [],
-  extraPrefsFirefox: { "ui.systemUsesDarkTheme": 1, "layout.css.prefers-color-scheme.content-override": 0, "general.smoothScroll": false },
+  extraPrefsFirefox: {
+    "ui.systemUsesDarkTheme": 1,
+    "layout.css.prefers-color-scheme.content-override": 0,
+    "general.smoothScroll": false,
+  },
   timeout: PATIENCE_MS,
   protocolTimeout: PATIENCE_MS,
 });
@@ -36,7 +40,9 @@ export function nvtxide(...args) {
 /** Returns the trace's folder. */
 export function record(scene, { count = 0, ranks = 0 } = {}) {
   const folder = `${scene}-${count}-${ranks}`;
-  const line = ranks ? `for rank in $(seq 0 ${ranks - 1}); do RANK=$rank "$0" ${scene} & done; wait` : `"$0" ${scene} ${count}`;
+  const line = ranks
+    ? `for rank in $(seq 0 ${ranks - 1}); do RANK=$rank "$0" ${scene} & done; wait`
+    : `"$0" ${scene} ${count}`;
   if (!existsSync(folder)) nvtxide("record", "-o", folder, "--", "sh", "-c", line, TEST_SCENES);
   return folder;
 }
@@ -88,7 +94,10 @@ const mishaps = [];
 page.on("pageerror", (error) => mishaps.push(error.stack));
 page.on("console", (message) => message.type() === "error" && mishaps.push(message.text()));
 page.on("dialog", (dialog) => mishaps.push(`dialog ${dialog.message()}`) && dialog.dismiss());
-page.on("request", (request) => /^(data:|file:|about:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || mishaps.push(request.url()));
+page.on(
+  "request",
+  (request) => /^(data:|file:|about:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || mishaps.push(request.url()),
+);
 
 /** A test that also fails on any error in the page, and on any request that leaves this machine. */
 export function check(name, body, options = {}) {
@@ -113,7 +122,7 @@ const user = {
   /** Waits until nothing is loading and the last frame has been drawn. */
   settle() {
     return page.evaluate(async () => {
-      for (let calm = 0; calm < 2; ) {
+      for (let calm = 0; calm < 2;) {
         await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
         calm = document.querySelector("main").ariaBusy === "true" ? 0 : calm + 1;
       }
@@ -196,8 +205,15 @@ const user = {
   /** The point at a share of the time axis, in a row of a track in sight. */
   async point(share, row, track = 0) {
     const canvas = await this.box("canvas");
-    const label = await page.$$eval("#labels :is(.track, .counter)", (all, at) => all[at].getBoundingClientRect().toJSON(), track);
-    return { x: Math.round(label.right + share * (canvas.right - label.right)), y: Math.round(label.top + 14 + 20 * row) };
+    const label = await page.$$eval(
+      "#labels :is(.track, .counter)",
+      (all, at) => all[at].getBoundingClientRect().toJSON(),
+      track,
+    );
+    return {
+      x: Math.round(label.right + share * (canvas.right - label.right)),
+      y: Math.round(label.top + 14 + 20 * row),
+    };
   },
 
   /** How many pixels of a part of the timeline have each colour. */
@@ -205,12 +221,18 @@ const user = {
     const canvas = await this.box("canvas");
     const { x, y, width, height } = part ?? canvas;
     const area = [x - canvas.x, y - canvas.y, width, height].map(Math.round);
-    return page.$eval("canvas", (canvas, area) => {
-      const { data } = canvas.getContext("2d").getImageData(...area);
-      const counts = new Map();
-      for (const pixel of new Uint32Array(data.buffer)) counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
-      return Object.fromEntries([...counts].map(([pixel, count]) => [[0, 8, 16].map((shift) => (pixel >> shift) & 255), count]));
-    }, area);
+    return page.$eval(
+      "canvas",
+      (canvas, area) => {
+        const { data } = canvas.getContext("2d").getImageData(...area);
+        const counts = new Map();
+        for (const pixel of new Uint32Array(data.buffer)) counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
+        return Object.fromEntries(
+          [...counts].map(([pixel, count]) => [[0, 8, 16].map((shift) => (pixel >> shift) & 255), count]),
+        );
+      },
+      area,
+    );
   },
 
   /** The labels that the next frame writes on the timeline, with their opacity. */

@@ -18,7 +18,10 @@ function strays(tile) {
 }
 
 /** Runs in a page. */
-async function embedded(report = document.querySelector("#report").textContent, tile = document.querySelector("#tile").textContent) {
+async function embedded(
+  report = document.querySelector("#report").textContent,
+  tile = document.querySelector("#tile").textContent,
+) {
   return (await import("page/embedded.js")).openEmbedded(report, tile);
 }
 
@@ -94,7 +97,10 @@ check("the server and the file give the same answers", async (user) => {
   const packed = ["report", "tile"].map((id) => page.match(new RegExp(`id="${id}"[^>]*>([^<]*)`))[1]);
   const { differences, counts } = await user.page.evaluate(compare, packed);
   assert.deepEqual(differences.slice(0, 10), []);
-  assert.ok(Object.values(counts).every((count) => count > 0), JSON.stringify(counts));
+  assert.ok(
+    Object.values(counts).every((count) => count > 0),
+    JSON.stringify(counts),
+  );
 });
 
 /** Runs in a page. The file holds every event, so it is the truth. */
@@ -123,15 +129,32 @@ async function compare(packed) {
     for (const { id } of tracks) {
       for (const lane of new Set(file.whole.rows(id).map((row) => row.lane))) {
         const rowsOf = (it) => it.rows(id).filter((row) => row.lane === lane);
-        const spansOf = (it) => rowsOf(it).flatMap((row) => Array.from(row.starts.subarray(row.firstReaching(from), row.firstFrom(to + 1)), (start, at) => ({ row, index: row.firstReaching(from) + at })));
+        const spansOf = (it) =>
+          rowsOf(it).flatMap((row) =>
+            Array.from(row.starts.subarray(row.firstReaching(from), row.firstFrom(to + 1)), (start, at) => ({
+              row,
+              index: row.firstReaching(from) + at,
+            })),
+          );
         const [shown, all] = [spansOf(tile), spansOf(file.whole)];
         const length = ({ row, index }) => row.ends[index] - row.starts[index];
         const count = (spans) => spans.reduce((sum, { row, index }) => sum + row.count(index), 0);
-        const long = (spans) => spans.filter((it) => length(it) > 2 * grain).map(({ row, index }) => `${row.starts[index]} ${row.ends[index]} ${row.style(index).name} ${row.count(index)}`).sort();
+        const long = (spans) =>
+          spans
+            .filter((it) => length(it) > 2 * grain)
+            .map(
+              ({ row, index }) =>
+                `${row.starts[index]} ${row.ends[index]} ${row.style(index).name} ${row.count(index)}`,
+            )
+            .sort();
         same(`long ranges of lane ${lane} at grain ${grain}`, long(shown), long(all));
         // Only a run at an edge may hold events from beyond it.
         const inner = shown.filter(({ row, index }) => row.starts[index] >= from && row.ends[index] <= to);
-        same(`events of lane ${lane} at grain ${grain} are all there`, count(inner) <= all.length && all.length <= count(shown), true);
+        same(
+          `events of lane ${lane} at grain ${grain} are all there`,
+          count(inner) <= all.length && all.length <= count(shown),
+          true,
+        );
         for (const { row, index } of shown) counts[row.count(index) > 1 ? "runs" : "singles"]++;
       }
     }
@@ -146,7 +169,12 @@ async function compare(packed) {
   for (const query of ["rare", "alpha", "7777", "2.25", "io"]) {
     const sorted = ({ count, rows }) => [count, rows.map((row) => `${keyOf(row)} ${row.count}`).sort()];
     same(`search ${query}`, sorted(await server.search(query)), sorted(await file.search(query)));
-    for (const [start, forward] of [[someTime(), true], [someTime(), false], [outline.to, true], [0, false]]) {
+    for (const [start, forward] of [
+      [someTime(), true],
+      [someTime(), false],
+      [outline.to, true],
+      [0, false],
+    ]) {
       const from = { track: null, lane: 0, start, end: start };
       const step = await file.step(query, from, forward);
       // Calls that start in the same nanosecond may come in either order.
@@ -164,9 +192,16 @@ async function compare(packed) {
   for (const table of ["names", "tree"]) {
     const start = someTime();
     const span = [start, start + Math.floor((outline.to - outline.from) / 50)];
-    const exact = ({ rows }) => rows.map((row) => `${keyOf(row)} ${row.depth} ${[0, 1, 2, 3, 6, 7].map((at) => row.figures[0] && row.figures[at])}`).sort();
+    const exact = ({ rows }) =>
+      rows
+        .map((row) => `${keyOf(row)} ${row.depth} ${[0, 1, 2, 3, 6, 7].map((at) => row.figures[0] && row.figures[at])}`)
+        .sort();
     const [theirs, ours] = [exact(await server.summary(table, span)), exact(await file.summary(table, span))];
-    same(`${table} of a span`, theirs.filter((it) => !ours.includes(it)).slice(0, 3), ours.filter((it) => !theirs.includes(it)).slice(0, 3));
+    same(
+      `${table} of a span`,
+      theirs.filter((it) => !ours.includes(it)).slice(0, 3),
+      ours.filter((it) => !theirs.includes(it)).slice(0, 3),
+    );
     counts.rows += ours.length;
   }
   return { differences, counts };

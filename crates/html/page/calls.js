@@ -124,13 +124,14 @@ export async function resolveLongest(source, [track, start], length, group) {
  * @param {boolean} canSplitRuns
  */
 function nearestBeyond(tile, { track, lane, start }, forward, canSplitRuns) {
-  /** @type {?Found} */
-  let best = null;
+  let [best, bestNearness] = [/** @type {?Found} */ (null), -Infinity];
   for (const row of tile.rows(track).filter((row) => row.lane === lane)) {
+    const isSplit = (/** @type {number} */ at) => canSplitRuns && row.flags[at] & FLAGS.run;
     let index = forward ? row.firstFrom(start + 1) : row.firstFrom(start) - 1;
-    if (forward && canSplitRuns && row.flags[index - 1] & FLAGS.run && row.ends[index - 1] > start) index--;
+    if (forward && isSplit(index - 1) && row.ends[index - 1] > start) index--;
     if (index < 0 || index >= row.length) continue;
-    if (!best || row.starts[index] < best.row.starts[best.index] === forward) best = { row, index };
+    const nearness = forward ? -row.starts[index] : isSplit(index) ? row.ends[index] : row.starts[index];
+    if (nearness > bestNearness) [best, bestNearness] = [{ row, index }, nearness];
   }
   return best;
 }
@@ -156,7 +157,12 @@ export async function neighbour(source, call, forward, edge) {
     }
     const { row, index } = found;
     const [start, end] = [row.starts[index], row.ends[index]];
-    if (!(row.flags[index] & FLAGS.run) || !source.isServed || grain === 0) return { ...call, start, end };
+    if (!(row.flags[index] & FLAGS.run) || !source.isServed || grain === 0) {
+      if (forward || start >= from) return { ...call, start, end };
+      // It only reaches into this stretch, and an overlapping call may have started since.
+      [from, to] = [start, from - 1];
+      continue;
+    }
     const half = Math.floor((to - from) / 2);
     [from, to] = [Math.max(from, start), Math.min(to, end)];
     [from, to] = forward ? [from, Math.min(to, from + half)] : [Math.max(from, to - half), to];

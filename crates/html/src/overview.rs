@@ -113,17 +113,18 @@ impl Overview {
             };
             let mut collector = Collector::new(options);
             for ends_ns in &ends_ns {
-                let window = ends_ns.clone();
+                let to_ns = if self.is_sketch { frame.to_ns } else { *ends_ns.end() };
+                let window = *ends_ns.start()..=to_ns;
                 self.read_into(&mut collector, events.thread.id, window, *ends_ns.end());
             }
             Patch { ends_ns, events: collector.finish().threads.remove(&events.thread.id) }
         })
     }
 
-    /// The frame's time, if a thread has few enough events in it.
+    /// The ends of all that touches the frame, if a thread has few enough events in it.
     fn affordable(&self, thread: ThreadId, frame: Frame, most: u64) -> Vec<RangeInclusive<u64>> {
         let bytes = self.trace.of_thread(thread).window(frame.from_ns, frame.to_ns).size();
-        Vec::from_iter((bytes <= most * BYTES_PER_EVENT).then_some(frame.from_ns..=frame.to_ns))
+        Vec::from_iter((bytes <= most * BYTES_PER_EVENT).then_some(frame.from_ns..=u64::MAX))
     }
 
     /// Each of a thread's closed events that touch the window, whole.

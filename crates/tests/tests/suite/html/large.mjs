@@ -196,12 +196,10 @@ async function compare(packed) {
       rows
         .map((row) => `${keyOf(row)} ${row.depth} ${[0, 1, 2, 3, 6, 7].map((at) => row.figures[0] && row.figures[at])}`)
         .sort();
-    const [theirs, ours] = [exact(await server.summary(table, span)), exact(await file.summary(table, span))];
-    same(
-      `${table} of a span`,
-      theirs.filter((it) => !ours.includes(it)).slice(0, 3),
-      ours.filter((it) => !theirs.includes(it)).slice(0, 3),
-    );
+    // The server leaves out the least of thousands of rows.
+    const [theirs, ours] = [await server.summary(table, span), exact(await file.summary(table, span))];
+    const unknown = exact(theirs).filter((row) => !ours.includes(row));
+    same(`${table} of a span`, [unknown.slice(0, 3), theirs.rows.length + theirs.omitted], [[], ours.length]);
     counts.rows += ours.length;
   }
   return { differences, counts };

@@ -145,7 +145,7 @@ impl Encoder {
     }
 
     /// Returns the range's id.
-    #[inline(always)]
+    #[inline(never)]
     pub fn start(&mut self, domain: Domain, details: &Details<'_>) -> u64 {
         let action = Action::Start { is_listed: self.starts.has_room() };
         let written = self.write(action, domain, details, None);
@@ -167,7 +167,7 @@ impl Encoder {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn instant(&mut self, is_sample: bool, domain: Domain, details: &Details<'_>) {
         self.write(Action::instant(is_sample), domain, details, None);
     }

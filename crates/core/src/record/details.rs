@@ -42,6 +42,7 @@ impl<'a> Message<'a> {
 pub struct Layout {
     /// No other layout has it. It is below [`Self::MAX_COUNT`].
     pub number: u16,
+    /// Never empty.
     pub fields: Vec<u8>,
 }
 

@@ -283,15 +283,14 @@ mod tests {
         let named = |message| Details { message, ..Details::NONE };
         let mut calls = Vec::from_iter(texts.iter().map(|text| (0, named(Message::Text(text)))));
         let step = named(Message::Text(b"step"));
-        static LAYOUTS: [Layout; 2] =
-            [Layout { number: 0, fields: Vec::new() }, Layout { number: 1, fields: Vec::new() }];
+        let layouts = Box::leak(Box::new([0, 1].map(|number| Layout { number, fields: vec![7] })));
         calls.extend([
             (0, step),
             (2, step),
             (0, Details { category: 1, ..step }),
             (0, Details { color: Some(0), ..step }),
-            (0, Details { layout: Some(&LAYOUTS[0]), ..step }),
-            (0, Details { layout: Some(&LAYOUTS[1]), ..step }),
+            (0, Details { layout: Some(&layouts[0]), ..step }),
+            (0, Details { layout: Some(&layouts[1]), ..step }),
             (0, named(Message::Registered(1))),
             (0, Details::NONE),
         ]);

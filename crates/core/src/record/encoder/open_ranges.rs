@@ -40,12 +40,15 @@ pub struct Stack {
     quick_depth: u32,
     /// The first stands for the thread. The last three are for all that are not listed.
     frames: [Frame; MAX_LISTED + 4],
+    /// The stacks of a thread form a list, which begins and ends at the default domain.
+    next: Domain,
 }
 
 impl Stack {
     fn new(domain: Domain) -> Self {
         let quick_depth = if domain.is_excluded() { 0 } else { MAX_LISTED as u32 };
-        Self { recorded: 0, hidden: 0, quick_depth, frames: [Frame::default(); MAX_LISTED + 4] }
+        let frames = [Frame::default(); MAX_LISTED + 4];
+        Self { recorded: 0, hidden: 0, quick_depth, frames, next: Domain::DEFAULT }
     }
 
     /// As [`Self::push`], for a range that will be listed, if `write` writes it.
@@ -146,13 +149,12 @@ pub struct Stacks {
     default: Stack,
     /// By domain.
     others: PageVec<Option<&'static mut Stack>>,
-    /// The domains that have one there.
-    used: PageVec<Domain>,
+    last: Domain,
 }
 
 impl Stacks {
     pub fn new() -> Self {
-        Self { default: Stack::new(Domain::DEFAULT), others: PageVec::new(), used: PageVec::new() }
+        Self { default: Stack::new(Domain::DEFAULT), others: PageVec::new(), last: Domain::DEFAULT }
     }
 
     /// `None` for want of memory.
@@ -175,10 +177,12 @@ impl Stacks {
     }
 
     pub fn for_each(&mut self, mut visit: impl FnMut(Domain, &mut Stack)) {
-        visit(Domain::DEFAULT, &mut self.default);
-        for &domain in self.used.iter() {
-            if let Some(stack) = &mut self.others[usize::from(domain.0)] {
-                visit(domain, stack);
+        let mut domain = Domain::DEFAULT;
+        while let Some(stack) = self.existing(domain.0.into()) {
+            visit(domain, stack);
+            domain = stack.next;
+            if domain == Domain::DEFAULT {
+                return;
             }
         }
     }
@@ -199,9 +203,9 @@ impl Stacks {
     fn add(&mut self, domain: Domain) -> Option<()> {
         let missing = (usize::from(domain.0) + 1).saturating_sub(self.others.len());
         self.others.extend_with(missing, |_| None)?;
-        let stack = os::leak(Stack::new(domain))?;
-        self.used.push(domain)?;
-        self.others[usize::from(domain.0)] = Some(stack);
+        self.others[usize::from(domain.0)] = Some(os::leak(Stack::new(domain))?);
+        self.existing(self.last.0.into())?.next = domain;
+        self.last = domain;
         Some(())
     }
 }

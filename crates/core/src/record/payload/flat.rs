@@ -47,6 +47,9 @@ impl FlatStruct {
             mask.resize(mask.len().max(end), 0);
             mask[offset.into()..end].fill(u8::MAX);
         }
+        if fields.is_empty() {
+            return None;
+        }
         let size = mask.len();
         if !mask.contains(&0) {
             mask.clear();

@@ -250,7 +250,7 @@ impl<'a> Collector<'a> {
         let mut key = (event.domain, String::new(), None);
         event.each_level(|level| {
             if level.value.is_finite() {
-                level.write_title(text::kept(event.name.as_str()), &mut key.1);
+                level.write_title(event.name.as_str(), &mut key.1);
                 key.1.truncate(text::kept(&key.1).len());
                 key.2 = level.unit.map(text::shortened);
                 self.add_sample(buffer, &key, event.start_ns, level.value);

@@ -55,10 +55,12 @@ pub struct Level<'a> {
 impl Level<'_> {
     /// Replaces `title` with what tells this number from all others, as `net.sent (eth0)`.
     pub fn write_title(&self, counter: &str, title: &mut String) {
+        // Every number of a sample repeats these.
+        const LONGEST_NAME: usize = 256;
         title.clear();
-        title.extend([counter, self.path]);
+        title.extend([crate::prefix(counter, LONGEST_NAME), self.path]);
         if let Some(scope) = self.scope {
-            title.extend([" (", scope, ")"]);
+            title.extend([" (", crate::prefix(scope, LONGEST_NAME), ")"]);
         }
     }
 }

@@ -52,10 +52,8 @@ impl Counters {
             }
             parent = group;
         }
-        let scope = level.scope.map(|path| prefix(path, LONGEST_NAME));
         let mut title = String::new();
-        Level { scope, ..level }
-            .write_title(prefix(sample.name.as_str(), LONGEST_NAME), &mut title);
+        level.write_title(sample.name.as_str(), &mut title);
         packets.child_track(id, parent, &title, |out| {
             if let Some(description) = sample.sample.and_then(|it| it.counter.description.as_ref())
             {

@@ -38,6 +38,14 @@ fn nvtxide(folder: &TempDir, words: &str) -> Ran {
     command("sh").current_dir(folder).args(["-c", &script]).arg(prefix("bin/nvtxide")).finish()
 }
 
+fn report_in_page(folder: &TempDir) -> serde_json::Value {
+    let script = r#"import base64, re, sys, zlib
+packed = re.search('id="report"[^>]*>([^<]*)', open("out.html", encoding="utf-8").read())[1]
+sys.stdout.buffer.write(zlib.decompress(base64.b64decode(packed)))"#;
+    let report = command("python3").current_dir(folder).args(["-c", script]).quietly();
+    serde_json::from_str(&report).unwrap()
+}
+
 #[track_caller]
 fn every_output_says(folder: &TempDir, status: i32, message: &str) {
     for words in OUTPUTS {
@@ -81,8 +89,8 @@ fn a_long_string_is_not_copied_for_each_of_its_uses() {
     let folder = folder_of(&file);
     every_output_says(&folder, 0, "");
     assert!(folder.path().join("out.pftrace").metadata().unwrap().len() < 2 << 20);
-    let page = std::fs::read_to_string(folder.path().join("out.html")).unwrap();
-    assert!(page.contains("\"samples\":[[1,1.0,1.0,1.0]"), "an array of counters is drawn");
+    let drawn = &report_in_page(&folder)["outline"]["processes"][0]["counters"][0];
+    assert_eq!(drawn["high"], 1.0, "an array of counters is drawn");
 
     let mut file = forged();
     for serial in 0..2000 {
@@ -114,9 +122,11 @@ fn a_page_keeps_only_so_many_names() {
         file.event(1, after(1, Action::Push, NameRef::Slot(0)));
         file.event(1, after(1, Action::Pop, NameRef::None));
     }
-    let page = nvtxide(&folder_of(&file), "export --format html -o -").stdout;
-    assert!(page.contains("only the first 1048576 distinct names"));
-    assert!(page.contains(r#""summary":[{"name":"g","domain":null,"figures":[2,"#));
+    let folder = folder_of(&file);
+    assert!(nvtxide(&folder, "export -o out.html").status.success());
+    let summary = &report_in_page(&folder)["summaries"]["names"];
+    assert_eq!(summary["hasTooManyNames"], true);
+    assert!(summary["rows"][0]["name"] == "g" && summary["rows"][0]["figures"][0] == 2);
 }
 
 #[test]

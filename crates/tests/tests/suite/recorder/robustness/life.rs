@@ -124,6 +124,6 @@ fn a_plugin_is_closed_and_loaded_again() {
 fn a_timer_source_outlives_its_plugin() {
     let folder = scratch();
     let mut run = Way::Linked.host(THREADS, &folder);
-    run.args(["clock_of_a_closed_plugin", "1"]).arg(plugin(Nvtx::HeaderOnly, &folder));
+    run.args(["clock_of_a_closed_plugin", "1"]).arg(plugin(Nvtx::Nvidia, &folder));
     assert_eq!(assert_steps_kept(&mut run, &folder).1.unkept, []);
 }

@@ -35,7 +35,6 @@ fn exports_are_nvidias_and_our_prefixed_names() {
             assert_eq!(ours.remove(entry), table == "--dynamic", "{file}: {entry}");
         }
         assert!(ours.remove("nvtxwGetInterface"), "{file}");
-        assert!(ours.remove("nvtxwGetInterface"), "{file}");
         ours.retain(|name| !name.starts_with("nvtxide") && !others.contains(&name.as_str()));
         assert_eq!(ours, theirs, "{file}");
     }

@@ -135,7 +135,9 @@ NVTX_DYNAMIC_EXPORT __attribute__((weak)) const void* nvtxideResolve(unsigned gr
 
 /* Gates, followed by slots if any gate is live. It starts at gates that are all unknown. */
 static const uint8_t nvtxideUnbound[NVTXIDE_MODULES] = {NVTXIDE_GATE_UNKNOWN};
+#if !defined(_WIN32) && !defined(__CYGWIN__) /* There gcc's C ignores selectany after a declaration. */
 extern NVTXIDE_PER_BINARY_DECLARED const void* nvtxideBound;
+#endif
 NVTXIDE_PER_BINARY const void* nvtxideBound = nvtxideUnbound;
 
 NVTX_INLINE_STATIC const nvtxideTable* nvtxideBoundTable(void) {

@@ -43,7 +43,9 @@ typedef struct nvtxideLoaderState {
     nvtxideTool* tool;
 } nvtxideLoaderState;
 
+#if !defined(_WIN32) && !defined(__CYGWIN__) /* There gcc's C ignores selectany after a declaration. */
 extern NVTXIDE_PER_BINARY_DECLARED nvtxideLoaderState nvtxideLoader2;
+#endif
 NVTXIDE_PER_BINARY nvtxideLoaderState nvtxideLoader2 = {NVTX_NULLPTR, 0, 0, NVTX_NULLPTR, NVTX_NULLPTR, NVTX_NULLPTR};
 #define nvtxideLoader nvtxideLoader2
 

@@ -35,6 +35,9 @@ fn mingw_builds_and_a_tool_attaches_under_wine() {
         let ran = cross_shell(&workspace, side, script).arg(Side::Nvidia.headers()).succeed();
         assert_eq!(ran.stdout, "step\r\nstep\r\n", "{side:?}");
     }
+    // NVIDIA's headers fail this one.
+    let two_c_files = r#"x86_64-w64-mingw32-gcc $STRICT -I"$V3" $EVERY app.c step.c -o two.exe"#;
+    cross_shell(&workspace, Side::Ours, two_c_files).succeed();
 }
 
 /// There a callback of another calling convention is an error.

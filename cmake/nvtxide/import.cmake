@@ -17,6 +17,10 @@ function(nvtxide_import name kind)
   if(TARGET ${name})
     return()
   endif()
+  # NVIDIA's static targets are headers alone, and so serve a cross build for any system.
+  if(kind STREQUAL "STATIC" AND (NOT CMAKE_SYSTEM_NAME MATCHES "Linux" OR CMAKE_SIZEOF_VOID_P EQUAL 4))
+    set(kind INTERFACE)
+  endif()
   add_library(${name} ${kind} IMPORTED GLOBAL)
   set_target_properties(${name} PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${nvtxide_PREFIX}/include"

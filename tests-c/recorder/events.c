@@ -120,7 +120,8 @@ static void numbered(void) {
     for (; event.payload.ullValue < 200000; ++event.payload.ullValue) {
         nvtxRangePushEx(&event);
         nvtxRangePop();
-        if (event.payload.ullValue % 500 == 0) usleep(100);
+        if (event.payload.ullValue % 500 == 0)
+            usleep(100);
     }
 }
 

@@ -4,7 +4,7 @@ use super::*;
 use nvtxide_tests::{Build, Nvtx};
 
 #[test]
-fn the_stripped_library_is_under_500_kb() {
+fn the_stripped_library_is_under_800_kb() {
     let out = scratch();
     let stripped = out.path().join("stripped.so");
     command("strip").arg(prefix("lib/libnvtxide.so.1")).arg("-o").arg(&stripped).quietly();

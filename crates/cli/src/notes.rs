@@ -29,6 +29,15 @@ pub fn warn_of_no_match(names: &[String]) {
     }
 }
 
+/// Such as `thread 12 "main"`, or `track "gpu/stream 7"`.
+pub fn thread_or_track(thread: &Thread, format: Format) -> String {
+    if thread.id.is_track() {
+        return format!("track {}", format.quoted(&thread.title()));
+    }
+    let name = thread.name.as_ref().map(|name| format!(" {}", format.quoted(name)));
+    format!("thread {}{}", thread.tid, name.unwrap_or_default())
+}
+
 fn first_lines<T>(items: &[T], most: usize, line: impl Fn(&T) -> String) -> Vec<String> {
     let more = (items.len() > most).then(|| format!("and {} more", items.len() - most));
     items.iter().take(most).map(line).chain(more).collect()
@@ -49,12 +58,8 @@ impl Notes<'_> {
 
     fn thread(&self, thread: &Thread) -> String {
         let process = &self.trace.processes()[thread.process];
-        let name = thread
-            .name
-            .as_ref()
-            .map_or(String::new(), |name| format!(" {}", self.format.quoted(name)));
         let rank = process.rank.map_or(String::new(), |rank| format!("rank {rank}, "));
-        format!("thread {}{name} ({rank}pid {})", thread.tid, process.pid)
+        format!("{} ({rank}pid {})", thread_or_track(thread, self.format), process.pid)
     }
 
     fn list<T>(

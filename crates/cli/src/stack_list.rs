@@ -19,9 +19,8 @@ pub fn heading(trace: &Trace, stack: &Stack, format: Format) -> String {
     }
     if let [thread] = &stack.threads[..] {
         let process = &trace.processes()[thread.process];
-        let name = thread.name.as_ref().map(|name| format!(" {}", format.quoted(name)));
         who.push(format!("pid {} on {}", process.pid, format.quoted(&process.host)));
-        who.push(format!("thread {}{}", thread.tid, name.unwrap_or_default()));
+        who.push(crate::notes::thread_or_track(thread, format));
     } else if stack.threads.len() != stack.ranks.len() {
         who.push(counted(stack.threads.len() as u64, "thread"));
     }

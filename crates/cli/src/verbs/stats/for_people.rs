@@ -47,7 +47,9 @@ impl Report<'_> {
         }
         if let Some(thread) = thread {
             cells.push(self.trace.processes()[thread.process].pid.to_string());
-            if self.args.by_thread {
+            if self.args.by_thread && thread.id.is_track() {
+                cells.push(self.args.format.bare(&thread.title()));
+            } else if self.args.by_thread {
                 let name = thread.name.as_ref().map(|name| self.args.format.bare(name) + " ");
                 cells.push(format!("{}{}", name.unwrap_or_default(), thread.tid));
             }

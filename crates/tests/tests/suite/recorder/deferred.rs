@@ -35,7 +35,10 @@ fn a_range_on_an_unknown_clock_has_no_duration() {
 
 #[test]
 fn whole_ranges_nest_by_their_times() {
-    let (seen, _folder) = recorded("deferred", "nesting", &[]);
+    let (seen, folder) = recorded("deferred", "nesting", &[]);
+    let mut stats = command(prefix("bin/nvtxide"));
+    let table = stats.arg("stats").arg(folder.path()).arg("--by-thread").succeed().stdout;
+    assert!(table.contains("gpu/stream 7"), "{table}");
     let expected = [
         "PushPop 0 data:outer 100 20 in gpu/stream 7",
         "PushPop 1 data:inner 80 80 in gpu/stream 7",

@@ -1,5 +1,6 @@
 /* Counters with scopes and semantics. */
 #include "schemas.h"
+#include <math.h>
 
 #define UNIT(flag, name, denominator)                                                              \
     &(nvtxSemanticsCounter_t){{sizeof(nvtxSemanticsCounter_t), NVTX_SEMANTIC_ID_COUNTERS_V1,       \
@@ -28,6 +29,7 @@ int main(void) {
         counter("heap", TYPE(INT64), 0, UNIT(NVTX_COUNTER_FLAG_VALUETYPE_DELTA, "bytes", 1));
     nvtxCounterSampleInt64(domain, heap, 100);
     nvtxCounterSampleInt64(domain, heap, 100);
+    nvtxCounterSampleFloat64(domain, heap, NAN);
     nvtxCounterSampleInt64(domain, heap, -50);
 
     uint8_t fifth = 51;

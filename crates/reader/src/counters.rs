@@ -191,7 +191,8 @@ impl Totals {
     pub fn add(&mut self, counter: &Counter, payload: Option<&Value>) -> Vec<f64> {
         let mut levels = Vec::new();
         Numbers::each(Some(counter), payload, |path, meaning, mut number| {
-            if meaning.is_change {
+            // One NaN in the sum would hide every later level.
+            if meaning.is_change && number.is_finite() {
                 let total = self.0.entry(path.into()).or_default();
                 *total += number;
                 number = *total;

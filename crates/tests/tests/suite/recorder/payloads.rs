@@ -79,6 +79,7 @@ fn counters_have_their_scopes_and_semantics() {
         "power 250 W",
         "heap 100 bytes",
         "heap 200 bytes",
+        "heap NaN bytes",
         "heap 150 bytes",
         "load 0.2 -",
         "net.received 5 bytes",

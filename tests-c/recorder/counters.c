@@ -44,4 +44,8 @@ int main(void) {
     uint64_t net = counter("net", fields, 0, NULL), sample[] = {5, 6};
     nvtxCounterSample(domain, net, sample, sizeof sample);
     nvtxCounterSampleNoValue(domain, net, NVTX_COUNTER_SAMPLE_ZERO);
+
+    uint64_t timed = FLAGGED(STATIC, COUNTER_GROUP, ENTRY(FLAG(TIMESTAMP), TYPE(INT64), "at"),
+                             ENTRY(FLAG(COUNTER), TYPE(UINT64), "length"));
+    nvtxCounterSample(domain, counter("queue", timed, 0, NULL), sample, sizeof sample);
 }

@@ -27,8 +27,8 @@ pub struct Counter {
     pub schema: u64,
     pub clock: u64,
     pub scope: u64,
-    /// Its samples are recorded as deferred ones, since they have scopes of their own, or are
-    /// changes, which the reader adds up in the order of time.
+    /// Its samples are recorded as deferred ones, since they have fields for a scope or a time,
+    /// which are no counters, or are changes, which the reader adds up in the order of time.
     pub is_deferred: bool,
 }
 
@@ -120,7 +120,7 @@ impl Description {
         for entry in entries {
             let Some(left) = self.fields_left.checked_sub(1) else { break };
             self.fields_left = left;
-            self.is_deferred |= entry.role == Role::Scope;
+            self.is_deferred |= matches!(entry.role, Role::Scope | Role::Time);
             self.path.extend(b".")?;
             self.path.extend(
                 Some(key_of(entry.label)).filter(|key| !key.is_empty()).unwrap_or(b"value"),

@@ -86,6 +86,7 @@ fn counters_have_their_scopes_and_semantics() {
         "net.count 6 packets",
         "net.received 0 bytes",
         "net.count 0 packets",
+        "queue.length 6 -",
     ];
     assert_eq!(Vec::from_iter(seen.rows.iter().flat_map(|row| &row.levels)), expected);
 

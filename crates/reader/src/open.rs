@@ -259,8 +259,9 @@ fn read_headers(place: &Place) -> Result<(Vec<ProcessFile>, Vec<Loss>), Error> {
     let (mut files, mut empty) = (Vec::new(), Vec::new());
     for file in paths {
         let mut processes = ProcessFile::read(&file)?;
-        if processes.first().is_some_and(|first| local::may_be_behind(&first.header))
-            && local::catch_up(&file).is_ok()
+        if let Some(first) = processes.first()
+            && local::may_be_behind(&first.header)
+            && local::catch_up_for_reading(&file, &first.header.origin).is_ok()
         {
             processes = ProcessFile::read(&file)?;
         }

@@ -124,6 +124,11 @@ pub fn files(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// Whether the run has recorded into `folder` from this host, and has not been tidied up.
+pub fn is_there(folder: &Path, origin: &Origin) -> bool {
+    path_of(folder, origin).is_ok_and(|path| path.exists())
+}
+
 /// For a run that has ended on this host.
 pub fn remove(folder: &Path, origin: &Origin) {
     let _ = path_of(folder, origin).and_then(fs::remove_file);

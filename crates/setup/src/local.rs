@@ -55,7 +55,23 @@ pub fn catch_up(file: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Does so for each process that records into `folder` from this host. Returns how many still do.
+/// Does so for a reader, which may have been given a copy of the folder. The local file then stays,
+/// since the original needs it too.
+pub fn catch_up_for_reading(file: &Path, origin: &Origin) -> io::Result<()> {
+    if is_local_file(file) || file.parent().is_some_and(|it| control::is_there(it, origin)) {
+        return catch_up(file);
+    }
+    let local = File::open(path_for(file)?)?;
+    let target = File::options().read(true).write(true).open(file)?;
+    // A shorter copy lacks the blocks that come before today's buffers.
+    let has_all_blocks = read_header(&local, 0)?.length <= target.metadata()?.len();
+    if has_all_blocks && copy(&local, &target, false)? {
+        copy(&local, &target, true)?;
+    }
+    Ok(())
+}
+
+/// Catches up each process that records into `folder` from this host. Returns how many still do.
 pub fn catch_up_folder(folder: &Path) -> usize {
     if storage::is_local(folder) {
         return 0;

@@ -84,7 +84,10 @@ fn after_a_kill_another_host_is_told_what_is_missing_and_this_one_mends_it() {
         "{}",
         partial.losses()
     );
-    for seen in [Seen::of(disk.here()), disk.as_from_elsewhere()] {
+    // Reading a copy first takes nothing from the original.
+    let copy = disk.0.path().join("mount/copy");
+    command("cp").arg("-r").arg(disk.here()).arg(&copy).succeed();
+    for seen in [Seen::of(&copy), Seen::of(disk.here()), disk.as_from_elsewhere()] {
         assert_eq!((seen.count("step"), seen.losses()), (30_000, String::new()));
     }
     disk.assert_nothing_is_left_on_this_host();

@@ -18,7 +18,7 @@ pub struct Pause {
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   nvtxide record --paused -o trace -- ./train &
-  nvtxide resume trace; sleep 10; nvtxide pause trace")]
+  sleep 60; nvtxide resume trace; sleep 10; nvtxide pause trace")]
 pub struct Resume {
     /// The trace folder
     #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]

@@ -38,6 +38,8 @@ pub struct Search<'a> {
     threads: HashMap<ThreadId, ThreadState>,
     paths: Paths,
     pub count: u64,
+    /// The calls that show what is typical. For a true name, they are all those of its row.
+    compared: u64,
     /// The ordinary calls, and the warm-ups.
     candidates: [Candidates; 2],
 }
@@ -75,6 +77,7 @@ impl<'a> Search<'a> {
             threads: HashMap::default(),
             paths: Paths::default(),
             count: 0,
+            compared: 0,
             candidates: Default::default(),
         }
     }
@@ -84,7 +87,7 @@ impl Visitor for Search<'_> {
     type Error = Infallible;
 
     fn begin(&mut self, range: &Event<'_>) -> Result<(), Infallible> {
-        let (group, is_call) = self.target.classify(range);
+        let (group, is_call) = self.target.classify_by_row(range);
         let thread = self.threads.entry(range.thread.id).or_default();
         let parent = match thread.frames.last() {
             Some(Frame { is_call: true, .. }) => {
@@ -124,12 +127,16 @@ impl Visitor for Search<'_> {
                 outer.add(path, ns);
             }
         }
-        let Some(duration_ns) = duration_ns.filter(|_| self.target.classify(range).1) else {
+        let Some(duration_ns) = duration_ns.filter(|_| self.target.classify_by_row(range).1) else {
             return Ok(());
         };
-        self.count += 1;
+        self.compared += 1;
         self.paths.learn(&breakdown);
         thread.is_warm |= duration_ns <= self.slow_ns;
+        if !self.target.classify(range).1 {
+            return Ok(());
+        }
+        self.count += 1;
         let is_warm_up = !thread.is_warm;
         let candidates = &mut self.candidates[usize::from(is_warm_up)];
         if duration_ns >= candidates.least_ns {
@@ -174,7 +181,7 @@ pub fn choose(parts: Vec<Search<'_>>, typical_ns: u64, most_calls: usize) -> (Ve
             call.breakdown.translate(&ids);
             calls.push(call);
         }
-        count += part.count;
+        count += part.compared;
     }
     keep_slowest(&mut calls, usize::MAX);
 

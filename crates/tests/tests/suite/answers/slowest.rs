@@ -38,6 +38,9 @@ fn a_name_may_be_given_in_several_ways_and_a_wrong_one_is_told() {
         let mut slowest = job.command("slowest", "--rank 2 --from 1600ms --top 1 --format json");
         assert_eq!(json(&slowest.arg(name).quietly())["calls"][0]["name"], "step 31");
     }
+    let table = job.command("slowest", "--rank 2").arg("step 31").quietly();
+    assert!(table.contains("has 1 call,") && !table.contains("warm-up"), "{table}");
+    assert!(table.contains("+200 ms in load > io:read"), "{table}");
     assert_eq!(job.list("slowest", "io:read --top 1", "calls", "index rank"), json!([[31, 2]]));
     let ran = job.command("slowest", "stop").finish();
     assert!(ran.status.code() == Some(2) && ran.stderr.contains("such as \"step #\""), "{ran:?}");

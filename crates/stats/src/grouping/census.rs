@@ -178,12 +178,14 @@ fn recur(rows: &mut [Uses]) -> bool {
     let first_ns = rows.iter().map(|row| row.first_ns).min().unwrap_or(0);
     let last_ns = rows.iter().map(|row| row.last_ns).max().unwrap_or(0);
     let least_span_ns = last_ns.saturating_sub(first_ns) as f64 * LEAST_SPREAD;
+    // One long call, such as a warm-up, may take most of the time. The order of uses holds anyway.
+    let all_met_ns = rows.iter().map(|row| row.first_ns).max().unwrap_or(0);
     let count = rows.len();
     let mut recurring = 0;
     for row in rows {
         let calls = row.calls_per_process();
-        let comes_back =
-            row.span_ns() >= least_span_ns && calls * MOST_ROWS_PER_CALL >= count as f64;
+        let comes_back = (row.span_ns() >= least_span_ns || row.last_ns > all_met_ns)
+            && calls * MOST_ROWS_PER_CALL >= count as f64;
         if calls >= 2.0 && (comes_back || calls >= count as f64) {
             recurring += 1;
         }

@@ -54,6 +54,18 @@ fn numbers_that_name_a_thing_are_kept() {
 }
 
 #[test]
+fn a_long_warm_up_does_not_merge_the_layers() {
+    let nothing_known = Groups::new(&"auto".parse().unwrap());
+    let mut grouper = Grouper::new(&nothing_known).with_census(true);
+    for call in 0..240 {
+        let ns = if call == 0 { 0 } else { 1_000_000 + call };
+        grouper.count_text(&format!("layer.{}", call % 24), 0, ns);
+    }
+    let groups = grouper.census.unwrap_or_default().groups(&"auto".parse().unwrap());
+    assert_eq!(groups.of("layer.17"), "layer.17");
+}
+
+#[test]
 fn each_number_of_a_name_is_judged_apart() {
     for (steps, layers) in [(10, 32), (50, 4), (5000, 4)] {
         let rows = auto(steps * layers, |i| format!("step {} layer {}", i / layers, i % layers));

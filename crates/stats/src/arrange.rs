@@ -6,8 +6,13 @@ use nvtxide_reader::Trace;
 use std::cmp::Ordering;
 
 impl Query {
-    pub fn wants(&self, name: &str) -> bool {
-        self.names.is_empty() || self.names.iter().any(|part| name.contains(part.as_str()))
+    /// A name may also be given after its domain, as a table shows it.
+    pub fn wants(&self, domain: Option<&str>, name: &str) -> bool {
+        let fits = |part: &String| {
+            let bare = domain.and_then(|domain| part.strip_prefix(domain)?.strip_prefix(':'));
+            name.contains(part.as_str()) || bare.is_some_and(|bare| name.starts_with(bare))
+        };
+        self.names.is_empty() || self.names.iter().any(fits)
     }
 
     /// Ties go by text, since ids vary from one reading to the next.
@@ -36,7 +41,9 @@ impl Query {
 
 pub fn flat(mut rows: Vec<Row>, trace: &Trace, query: &Query) -> Vec<Row> {
     let compare = |left: &Row, right: &Row| query.compare(trace, left, right);
-    rows.retain(|row| row.durations.count() > 0 && query.wants(&row.name));
+    rows.retain(|row| {
+        row.durations.count() > 0 && query.wants(trace.domain_name(row.domain), &row.name)
+    });
     query.keep_top(&mut rows, compare);
     rows.sort_unstable_by(compare);
     rows
@@ -48,7 +55,7 @@ pub fn as_tree(mut rows: Vec<Row>, trace: &Trace, query: &Query) -> Vec<Row> {
     let is_wanted = |row: &Row| {
         (row.durations.count() > 0 || row.has_incomplete)
             && query.depth.is_none_or(|depth| row.depth < depth)
-            && query.wants(&row.name)
+            && query.wants(trace.domain_name(row.domain), &row.name)
     };
     let row = |id: RowId| &rows[id as usize];
     let mut wanted = Vec::from_iter((0..rows.len() as RowId).filter(|&id| is_wanted(row(id))));

@@ -141,7 +141,7 @@ impl Counters {
 
 /// Joins the rows of all cores, and keeps those that the query wants, the most frequent first.
 pub(crate) fn arrange(mut rows: Vec<Instants>, trace: &Trace, query: &Query) -> Vec<Instants> {
-    rows.retain(|row| query.wants(&row.name));
+    rows.retain(|row| query.wants(trace.domain_name(row.domain), &row.name));
     let key = |row: &Instants| (row.name.clone(), trace.domain_name(row.domain), row.owner);
     rows.sort_by_cached_key(key);
     rows.dedup_by(|later, earlier| {

@@ -47,15 +47,16 @@ pub struct Straggler {
 
 /// Reads the trace again for the single calls of the `rows` that matter. The costliest comes first.
 pub fn find(pass: Pass<'_>, rows: &[Row]) -> Vec<Straggler> {
+    let is_wanted = |row: &Row| pass.query.wants(pass.trace.domain_name(row.domain), &row.name);
     // In a tree, one name has several rows.
     let mut totals = HashMap::<(&str, u32), u64>::default();
-    for row in rows.iter().filter(|row| pass.query.wants(&row.name)) {
+    for row in rows.iter().filter(|row| is_wanted(row)) {
         if let Some(rank) = row.rank {
             let total_ns = totals.entry((&row.name, rank)).or_default();
             *total_ns = total_ns.saturating_add(row.total_ns);
         }
     }
-    let longest_ns = rows.iter().filter(|row| row.rank.is_some() && pass.query.wants(&row.name));
+    let longest_ns = rows.iter().filter(|row| row.rank.is_some() && is_wanted(row));
     let longest_ns = longest_ns.map(|row| row.total_ns).max().unwrap_or(0);
     let least_cost_ns = LEAST_COST_NS.max((longest_ns as f64 * LEAST_SHARE_OF_JOB) as u64);
     let ranks = HashSet::from_iter(totals.keys().map(|&(_, rank)| rank)).len();

@@ -103,7 +103,7 @@ impl<'a> Comparison<'a> {
 
         // Every range helps to judge the noise, so names are chosen afterwards.
         let judge = Judge::new(limit, rows.iter().map(|row| row.calls.each_ref()));
-        rows.retain(|row| query.wants(&row.name));
+        rows.retain(|row| query.wants(row.domain, &row.name));
         for row in rows.iter_mut().filter(|row| row.calls.iter().all(|run| run.count() > 0)) {
             let (verdict, estimate) = judge.judge(row.calls.each_ref());
             (row.verdict, row.estimate) = (verdict, Some(estimate));

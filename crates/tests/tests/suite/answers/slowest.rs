@@ -42,6 +42,7 @@ fn a_name_may_be_given_in_several_ways_and_a_wrong_one_is_told() {
     assert!(table.contains("has 1 call,") && !table.contains("warm-up"), "{table}");
     assert!(table.contains("+200 ms in load > io:read"), "{table}");
     assert_eq!(job.list("slowest", "io:read --top 1", "calls", "index rank"), json!([[31, 2]]));
+    assert_eq!(job.rows("--name io:read", "name count"), json!([["read", 320]]));
     let ran = job.command("slowest", "stop").finish();
     assert!(ran.status.code() == Some(2) && ran.stderr.contains("such as \"step #\""), "{ran:?}");
 }

@@ -27,6 +27,7 @@ check("the page shows the program's colours and a table that sorts", async (user
   assert.deepEqual(await user.column("Name"), ["all", "checkpoint mark", "download", "step", "upload"]);
   await user.click('[data-key="Name"]');
   assert.deepEqual(await user.column("Domain"), ["io", "", "io", "", ""]);
+  assert.ok(await user.page.$eval("#table", (table) => table.scrollWidth <= table.clientWidth));
   const counter = await user.point(0.5, 0, 2);
   await user.page.mouse.move(counter.x, counter.y);
   assert.match(await user.text("#card"), /^queue\s+Value\s+17/);

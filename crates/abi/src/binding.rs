@@ -32,6 +32,9 @@ pub const NVTXIDE_USES_PREINJECTED: u8 = 1;
 pub const NVTXIDE_USES_CUDA_DRIVER: u8 = 2;
 pub const NVTXIDE_USES_RUNTIME_FOLDER: u8 = 4;
 
+/// Beside those: `long double` is wider than `double`, on which the compilers for Windows differ.
+pub const NVTXIDE_USES_WIDE_LONG_DOUBLE: u8 = 8;
+
 /// A program's `NVTX_SUPPORT_*` switches, and the tool that is linked into it.
 #[repr(C)]
 #[derive(Clone, Copy)]

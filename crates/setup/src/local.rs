@@ -44,12 +44,14 @@ pub fn catch_up(file: &Path) -> io::Result<()> {
         opened => opened?,
     };
     let target = File::options().read(true).write(true).open(file)?;
-    if copy(&local, &target, false)? {
+    let has_ended = copy(&local, &target, false)?;
+    if has_ended {
+        // Windows refuses this to a process that is exiting and still has the file mapped.
         let _ = fs::remove_file(&local_path);
     }
     // Two may copy at once, and the slower write what is older. So whoever finds the end has come
     // copies once more.
-    if !local_path.exists() {
+    if has_ended || !local_path.exists() {
         copy(&local, &target, true)?;
     }
     Ok(())

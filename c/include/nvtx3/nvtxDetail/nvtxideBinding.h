@@ -79,6 +79,11 @@ extern "C" {
 #define NVTXIDE_USES_RUNTIME_FOLDER 4
 
 /**
+ * Beside those: `long double` is wider than `double`, on which the compilers for Windows differ.
+ */
+#define NVTXIDE_USES_WIDE_LONG_DOUBLE 8
+
+/**
  * Where calls go, by module number and callback id.
  */
 typedef struct nvtxideTable {
@@ -172,7 +177,8 @@ NVTXIDE_COLD int nvtxideBind(unsigned group) {
     client.useEnvironment = NVTXIDE_USES_ENVIRONMENT;
     client.otherSources = (NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY ? NVTXIDE_USES_PREINJECTED : 0) |
                           (NVTX_SUPPORT_CUDA_DRIVER_INJECTION_LIBRARY ? NVTXIDE_USES_CUDA_DRIVER : 0) |
-                          (NVTX_SUPPORT_ENV_VARS ? NVTXIDE_USES_RUNTIME_FOLDER : 0);
+                          (NVTX_SUPPORT_ENV_VARS ? NVTXIDE_USES_RUNTIME_FOLDER : 0) |
+                          (sizeof(long double) > sizeof(double) ? NVTXIDE_USES_WIDE_LONG_DOUBLE : 0);
     client.staticCore = NVTXIDE_STATIC_CORE;
     client.staticExtension = NVTXIDE_STATIC_EXTENSION;
     table = resolve(group, &client);

@@ -91,7 +91,12 @@
 /* One copy per executable or shared library, however many files define it. */
 #if defined(_WIN32) || defined(__CYGWIN__)
 #define NVTXIDE_PER_BINARY __declspec(selectany)
+#if defined(__GNUC__) && !defined(__clang__)
+/* In C, gcc ignores it unless the first declaration has it. clang takes that for a definition. */
+#define NVTXIDE_PER_BINARY_DECLARED NVTXIDE_PER_BINARY
+#else
 #define NVTXIDE_PER_BINARY_DECLARED
+#endif
 #define NVTXIDE_HIDDEN
 #else
 #define NVTXIDE_PER_BINARY __attribute__((weak, visibility("hidden")))

@@ -21,6 +21,9 @@ pub fn receiver(tools: &'static [Tool]) -> Option<&'static Tool> {
 /// Offers a module to the tools, unless that has happened, and sets its gate. The gate stays
 /// unknown if the caller is itself part of that offer.
 pub fn attach(module: Module, client: &nvtxideClient) {
+    if module == Module::Payload {
+        note_long_double(client.otherSources & NVTXIDE_USES_WIDE_LONG_DOUBLE != 0);
+    }
     while let Some(tools) = tool_list::get_or_search(client) {
         let Some(is_live) = CONNECTION.connect(receiver(tools), module) else { return };
         OWN_TABLE.set_gate(module, is_live);

@@ -112,6 +112,9 @@ unsafe extern "C" fn serve_core_here(get_export_table: NvtxGetExportTableFunc_t)
 
 unsafe extern "C" fn serve_extension_here(info: *mut nvtxExtModuleInfo_t) -> c_int {
     // SAFETY: the client follows the injection protocol, and waits for this call.
-    let offer = unsafe { Offer::extension(info) };
+    let offer = unsafe {
+        note_entry_types(info);
+        Offer::extension(info)
+    };
     undisturbed(false, || clients::serve(offer)).into()
 }

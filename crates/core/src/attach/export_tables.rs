@@ -101,7 +101,7 @@ pub fn with_extension_offer(
         segmentsCount: 1,
         segments: &mut segment,
         getExportFunction: None,
-        extInfo: if module == Module::Payload { ENTRY_TYPES.as_ptr().cast() } else { null() },
+        extInfo: if module == Module::Payload { entry_types().as_ptr().cast() } else { null() },
     };
     // SAFETY: `info` describes static slots, and `attach` does not keep the offer.
     attach(unsafe { Offer::extension(&mut info) })

@@ -48,7 +48,7 @@ impl Element {
     pub fn of(entry_type: u64) -> Self {
         use Scalar::*;
         // `long`, `long double` and `wchar_t` differ between platforms.
-        let size_in_c = || usize::from(ENTRY_TYPES[entry_type as usize].size);
+        let size_in_c = || usize::from(entry_types()[entry_type as usize].size);
         let (scalar, size) = match entry_type {
             NVTX_PAYLOAD_ENTRY_TYPE_CHAR
             | NVTX_PAYLOAD_ENTRY_TYPE_WCHAR..=NVTX_PAYLOAD_ENTRY_TYPE_CHAR32 => {

@@ -66,20 +66,28 @@ pub fn first_unless(own: usize) -> Option<usize> {
     None
 }
 
-/// In the order of their loading.
+/// In the order of their loading. The list can be wrong if another thread loads or unloads a DLL
+/// meanwhile, so it is read until two readings agree.
 fn loaded_modules() -> Vec<HMODULE> {
-    let mut modules = vec![null_mut(); 1024];
-    loop {
+    const MOST_READINGS: usize = 100;
+    let mut agreed = Vec::new();
+    for _ in 0..MOST_READINGS {
+        let mut modules = vec![null_mut(); agreed.len() + 512];
         let (size, mut needed) = (size_of_val(&modules[..]) as u32, 0);
         // SAFETY: the buffer has the size that is given.
-        unsafe {
+        if unsafe {
             K32EnumProcessModules(GetCurrentProcess(), modules.as_mut_ptr(), size, &mut needed)
-        };
-        modules.resize(needed as usize / size_of::<HMODULE>(), null_mut());
-        if needed <= size {
-            return modules;
+        } == 0
+        {
+            continue;
         }
+        modules.truncate(needed as usize / size_of::<HMODULE>());
+        if modules == agreed {
+            break;
+        }
+        agreed = modules;
     }
+    agreed
 }
 
 /// # Safety

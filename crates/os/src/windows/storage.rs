@@ -1,32 +1,61 @@
 //! Which file systems are safe to map.
 
+use std::ffi::OsString;
+use std::fs::File;
 use std::io;
+use std::os::windows::ffi::OsStringExt;
+use std::os::windows::fs::OpenOptionsExt;
+use std::os::windows::io::AsRawHandle;
 use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 use windows_sys::Win32::Foundation::MAX_PATH;
-use windows_sys::Win32::Storage::FileSystem::{
-    GetDriveTypeW, GetVolumeInformationW, GetVolumePathNameW,
-};
+use windows_sys::Win32::Storage::FileSystem::*;
 use windows_sys::Win32::System::WindowsProgramming::{DRIVE_FIXED, DRIVE_RAMDISK};
 
 /// Whether `folder` is known to be on this host's own storage. A share or a stick can go away, and
 /// touching a mapped page of it then raises an exception. Cloud drives claim to be fixed disks, but
 /// with other file systems.
 pub fn is_local(folder: &Path) -> bool {
-    let Ok(folder) = std::path::absolute(folder) else { return false };
-    let folder = super::wide(&folder);
-    let mut volume = vec![0; folder.len() + MAX_PATH as usize];
-    let mut system = [0; MAX_PATH as usize + 1];
-    // SAFETY: the names end in zeros, and each buffer has the length that is given.
+    let system = fixed_volume(folder).and_then(|root| file_system(root.as_ref()));
+    system.is_some_and(|system| system == "NTFS" || system == "ReFS")
+}
+
+/// The root of the volume that holds `path`, if that is a disk of this host.
+fn fixed_volume(path: &Path) -> Option<OsString> {
+    let path = super::wide(&std::path::absolute(path).ok()?);
+    let mut root = vec![0; path.len() + MAX_PATH as usize];
+    // SAFETY: the names end in zeros, and the buffer has the length that is given.
     let is_fixed = unsafe {
-        let (root, no) = (volume.as_mut_ptr(), null_mut());
-        let (name, length) = (system.as_mut_ptr(), system.len() as u32);
-        GetVolumePathNameW(folder.as_ptr(), root, volume.len() as u32) != 0
-            && matches!(GetDriveTypeW(root), DRIVE_FIXED | DRIVE_RAMDISK)
-            && GetVolumeInformationW(root, null_mut(), 0, no, no, no, name, length) != 0
+        GetVolumePathNameW(path.as_ptr(), root.as_mut_ptr(), root.len() as u32) != 0
+            && matches!(GetDriveTypeW(root.as_ptr()), DRIVE_FIXED | DRIVE_RAMDISK)
     };
-    let system = || system.iter().copied().take_while(|&unit| unit != 0);
-    is_fixed && ["NTFS", "ReFS"].iter().any(|name| name.encode_utf16().eq(system()))
+    is_fixed.then(|| until_zero(&root))
+}
+
+fn file_system(root: &Path) -> Option<OsString> {
+    // With no access asked for, and this flag, any folder can be opened.
+    let root =
+        File::options().access_mode(0).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(root).ok()?;
+    let mut name = [0; MAX_PATH as usize + 1];
+    let (place, length, no) = (name.as_mut_ptr(), name.len() as u32, null_mut());
+    // SAFETY: the handle is open, and the buffer has the length that is given.
+    unsafe {
+        GetVolumeInformationByHandleW(
+            root.as_raw_handle(),
+            null_mut(),
+            0,
+            no,
+            no,
+            no,
+            place,
+            length,
+        )
+    };
+    Some(until_zero(&name))
+}
+
+fn until_zero(text: &[u16]) -> OsString {
+    OsString::from_wide(text.split(|&unit| unit == 0).next().unwrap_or_default())
 }
 
 /// A folder on this host's own storage that only this user can enter.

@@ -66,17 +66,21 @@ static ENDING: AtomicPtr<Variables> = AtomicPtr::new(null_mut());
 #[inline(always)]
 fn anchor() -> &'static Anchor {
     let address: *const Anchor;
-    // SAFETY: this is how compilers find a thread-local variable on x86-64 Windows.
+    // SAFETY: the thread's block lists its copy of each binary's section, and `_tls_used` begins
+    // with the address of the original. Compilers use a section-relative offset, which GNU ld 2.40
+    // wrongly has the loader relocate.
     unsafe {
         std::arch::asm!(
             "movl _tls_index(%rip), {index:e}",
-            "movq %gs:0x58, {address}",
-            "movq ({address}, {index}, 8), {address}",
-            "leaq {anchor}@SECREL32({address}), {address}",
+            "movq %gs:0x58, {copies}",
+            "leaq {anchor}(%rip), {address}",
+            "subq _tls_used(%rip), {address}",
+            "addq ({copies}, {index}, 8), {address}",
             index = out(reg) _,
+            copies = out(reg) _,
             address = out(reg) address,
             anchor = sym ANCHOR,
-            options(att_syntax, nostack, preserves_flags, pure, readonly),
+            options(att_syntax, nostack, pure, readonly),
         );
         &*address
     }
@@ -92,11 +96,8 @@ fn variables() -> &'static Variables {
 #[cold]
 #[inline(never)]
 fn make_variables() -> *const Variables {
-    unsafe extern "C" {
-        static _tls_used: u8;
-    }
-    // Linkers drop what no code refers to, and the loader finds the callback through `_tls_used`.
-    std::hint::black_box((&CALLBACK, &raw const _tls_used));
+    // Linkers drop what no code refers to.
+    std::hint::black_box(&CALLBACK);
 
     let anchor = anchor();
     // SAFETY: the layout is not empty.

@@ -54,10 +54,7 @@ impl Letter for wchar_t {
         let converted = if units.iter().fold(0, |bits, &unit| bits | unit as u32) < 0x80 {
             buffer.extend_with(units.len(), |index| units[index] as u8)
         } else if size_of::<Self>() == 2 {
-            append_utf8(
-                buffer,
-                char::decode_utf16(units.iter().map(|&it| it as u16)).map(Result::ok),
-            )
+            append_utf8(buffer, char::decode_utf16(units.iter().map(|&it| it as _)).map(Result::ok))
         } else {
             append_utf8(buffer, units.iter().map(|&unit| char::from_u32(unit as u32)))
         };

@@ -34,7 +34,7 @@ use collect::Pass;
 use nvtxide_reader::{DomainId, Findings, Thread, Trace};
 use std::sync::Arc;
 
-pub const MOST_NAMES: u32 = 1 << 20;
+pub const MOST_NAMES: u32 = 1 << 17;
 
 /// More open ranges than this suggest a missing pop, which is worth a second reading for a tree.
 const MANY_INCOMPLETE: usize = 100;

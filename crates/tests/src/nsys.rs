@@ -8,9 +8,7 @@ use std::process::Command;
 
 /// `nsys profile` for NVTX alone, writing `REPORT.nsys-rep`. Append options, then the program.
 pub fn nsys(report: &Path) -> Command {
-    // Of two profiles that start together, one sometimes fails with "End of file".
-    let mut nsys = command("flock");
-    nsys.arg("--close").args([dep("nsys"), dep("nsys/bin/nsys")]);
+    let mut nsys = command(dep("nsys/bin/nsys"));
     nsys.args(["profile", "-t", "nvtx", "-s", "none", "--cpuctxsw=none", "-o"]).arg(report);
     nsys
 }

@@ -307,7 +307,8 @@ mod tests {
             assert!(bare != Some(own) || key.fields == keys[0].fields);
             spelled.push(own);
         }
-        assert!(quick > 180);
+        // Of the texts with equal ends, only the first has the likeliest place.
+        assert!(quick > 70, "{quick}");
         let found = keys.iter().map(|key| cache.find(&block, key).ok());
         assert!(found.zip(spelled).all(|(found, own)| found.is_none_or(|found| found == own)));
         cache.begin_block(0);

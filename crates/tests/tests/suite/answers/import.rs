@@ -18,11 +18,12 @@ fn events(job: &Job) -> Vec<Value> {
 
 fn profile(report: &Path, rank: Option<&str>, program: &Path, script: &str) -> PathBuf {
     let mut profile = nsys(report);
-    profile
-        .envs(rank.map(|rank| ("RANK", rank)))
-        .arg(program)
-        .args(script.split_whitespace())
-        .succeed();
+    profile.arg("--force-overwrite=true").envs(rank.map(|rank| ("RANK", rank)));
+    profile.arg(program).args(script.split_whitespace());
+    // On a busy machine, the first nsys to start sometimes loses the connection to its own agent.
+    if !(0..2).any(|_| profile.finish().status.success()) {
+        profile.succeed();
+    }
     let export = report.with_extension("sqlite");
     let mut nsys = command(dep("nsys/bin/nsys"));
     nsys.args(["export", "--type=sqlite", "--include-json=true", "-o"]).arg(&export);

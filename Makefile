@@ -7,7 +7,7 @@ export CARGO
 XTASK := build/xtask.bin
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: all xtask install dist dist-aarch64 demo test test-swap test-aarch64 test-oldest-rust test-torchrun stress bench lint headers clean
+.PHONY: all xtask install dist dist-aarch64 dist-windows demo test test-swap test-aarch64 test-windows test-oldest-rust test-torchrun stress bench lint headers clean
 
 # Goals share cargo's results, and link them differently. cargo itself uses every core.
 .NOTPARALLEL:
@@ -35,6 +35,9 @@ dist: xtask
 dist-aarch64:
 	scripts/dist-aarch64.sh dist
 
+dist-windows: xtask
+	scripts/with-mingw.sh $(XTASK) dist dist
+
 demo: all
 	@scripts/demo.sh build/prefix
 
@@ -49,6 +52,11 @@ test-swap: all
 
 test-aarch64:
 	scripts/test-aarch64.sh
+
+test-windows: all
+	scripts/fetch-deps.sh cmake compilers nvidia nvidia-latest
+	scripts/with-mingw.sh $(XTASK) tree build/windows/prefix
+	$(CARGO) test --locked --release --package nvtxide-tests --test suite -- --ignored windows::
 
 test-oldest-rust:
 	scripts/test-oldest-rust.sh

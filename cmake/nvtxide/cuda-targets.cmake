@@ -16,4 +16,8 @@ if(NOT nvtxide_COMES_FIRST)
 endif()
 
 # What projects that use the old FindCUDA link. It clears the cache entry of this name.
-set(CUDA_nvToolsExt_LIBRARY "${nvtxide_PREFIX}/lib/libnvToolsExt.so")
+if(WIN32)
+  set(CUDA_nvToolsExt_LIBRARY "${nvtxide_PREFIX}/lib/nvToolsExt64_1.lib")
+else()
+  set(CUDA_nvToolsExt_LIBRARY "${nvtxide_PREFIX}/lib/libnvToolsExt.so")
+endif()

@@ -17,8 +17,10 @@ function(nvtxide_import name kind)
   if(TARGET ${name})
     return()
   endif()
-  # NVIDIA's static targets are headers alone, and so serve a cross build for any system.
-  if(kind STREQUAL "STATIC" AND (NOT CMAKE_SYSTEM_NAME MATCHES "Linux" OR CMAKE_SIZEOF_VOID_P EQUAL 4))
+  if(MINGW AND name STREQUAL "nvtxide::static" AND EXISTS "${nvtxide_PREFIX}/bin/nvtxide.dll")
+    # Only mingw can link the archive of a Windows tree.
+  elseif(kind STREQUAL "STATIC" AND (NOT CMAKE_SYSTEM_NAME MATCHES "Linux" OR CMAKE_SIZEOF_VOID_P EQUAL 4))
+    # NVIDIA's static targets are headers alone, and so serve a cross build for any system.
     set(kind INTERFACE)
   endif()
   add_library(${name} ${kind} IMPORTED GLOBAL)
@@ -26,7 +28,15 @@ function(nvtxide_import name kind)
     INTERFACE_INCLUDE_DIRECTORIES "${nvtxide_PREFIX}/include"
     INTERFACE_COMPILE_OPTIONS "-I${nvtxide_FIRST_HEADERS}"
     INTERFACE_COMPILE_DEFINITIONS NVTXIDE_AS_SYSTEM_HEADER)
-  if(kind STREQUAL "SHARED")
+  if(kind STREQUAL "SHARED" AND WIN32)
+    set(dll nvtxide)
+    if(ARGV2 MATCHES "nvToolsExt")
+      set(dll nvToolsExt64_1)
+    endif()
+    set(link_line "")
+    set_target_properties(${name} PROPERTIES
+      IMPORTED_LOCATION "${nvtxide_PREFIX}/bin/${dll}.dll" IMPORTED_IMPLIB "${nvtxide_PREFIX}/lib/${dll}.lib")
+  elseif(kind STREQUAL "SHARED")
     set(file "${nvtxide_PREFIX}/lib/${ARGV2}")
     nvtxide_shared_link_line("${file}" link_line)
     set_target_properties(${name} PROPERTIES IMPORTED_LOCATION "${file}" IMPORTED_SONAME "${ARGV2}")

@@ -2,7 +2,11 @@
 # function sets `result` to a list for target_link_libraries.
 
 function(nvtxide_archive_link_line file result)
-  set(${result} -Wl,--undefined=nvtxideResolve "${file}" -lpthread -ldl PARENT_SCOPE)
+  if(WIN32)
+    set(${result} -Wl,--undefined=nvtxideArchive,--exclude-libs=libnvtxide.a "${file}" ntdll userenv ws2_32 PARENT_SCOPE)
+  else()
+    set(${result} -Wl,--undefined=nvtxideResolve "${file}" -lpthread -ldl PARENT_SCOPE)
+  endif()
 endfunction()
 
 # One item, since CMake may reorder and merge several. --undefined would not do: GNU ld drops the

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -9,6 +10,14 @@ from . import prefix
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        # There no process can become another. Ctrl-C reaches the command through the console.
+        for interrupt in signal.SIGINT, signal.SIGBREAK:
+            signal.signal(interrupt, lambda *_: None)
+        code = subprocess.call([str(prefix() / "bin/nvtxide.exe"), *sys.argv[1:]])
+        # Python takes only a signed code, and that of a crash has its top bit set.
+        sys.exit(code - 2**32 if code >= 2**31 else code)
+
     # A recorded program must not inherit what Python does as it starts: it ignores these signals,
     # and may add LC_CTYPE to the environment.
     for ignored in signal.SIGPIPE, signal.SIGXFSZ:

@@ -50,18 +50,20 @@ static void show_semantics(const nvtxSemanticsHeader_t* link) {
 }
 
 #define SCALARS                                                                                    \
-    int : show_signed,                                                                             \
-          long : show_signed,                                                                      \
-                 signed char : show_signed,                                                        \
-                               unsigned char : show_unsigned,                                      \
-                                               unsigned short : show_unsigned,                     \
-                                                                unsigned : show_unsigned,          \
-                                                                           unsigned long           \
+    long long : show_signed,                                                                       \
+                unsigned long long : show_unsigned,                                                \
+                                     int : show_signed,                                            \
+                                           long : show_signed,                                     \
+                                                  signed char : show_signed,                       \
+                                                                unsigned char : show_unsigned,     \
+                                                                                unsigned short     \
         : show_unsigned,                                                                           \
-          double : show_real,                                                                      \
-                   const char* : show_text,                                                        \
-                                 const wchar_t* : show_wide,                                       \
-                                                  default : show_handle
+          unsigned : show_unsigned,                                                                \
+                     unsigned long : show_unsigned,                                                \
+                                     double : show_real,                                           \
+                                              const char* : show_text,                             \
+                                                            const wchar_t* : show_wide,            \
+                                                                             default : show_handle
 #define FIELD(name) _Generic(it->name, SCALARS)(it->name);
 
 /* clang-format off */

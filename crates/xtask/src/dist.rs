@@ -1,10 +1,10 @@
-//! The packages: the binary tarball, the wheel and the source tarball.
+//! The packages: the binary tarball or zip, the wheel and the source tarball.
 
 use crate::files::{create_folder, publish};
 use crate::linux::sysroot::Sysroot;
 use crate::process::Run;
 use crate::tree::{Builder, Options};
-use crate::{Result, VERSION};
+use crate::{Result, VERSION, windows};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -13,8 +13,12 @@ pub fn build(destination: &Path) -> Result {
     let mut builder = Builder::new(Options { notices: true, ..Options::default() })?;
     let packages = builder.scratch.path().join("packages");
     create_folder(&packages)?;
-    pack_for_linux(&mut builder, &packages)?;
-    pack_source(&builder, &packages)?;
+    if builder.cargo.target == windows::TARGET {
+        pack_for_windows(&mut builder, &packages)?;
+    } else {
+        pack_for_linux(&mut builder, &packages)?;
+        pack_source(&builder, &packages)?;
+    }
 
     publish(&packages, destination)?;
     for package in fs::read_dir(packages)? {
@@ -33,11 +37,24 @@ fn pack_for_linux(builder: &mut Builder, packages: &Path) -> Result {
     sysroot.check_runs(&tree)?;
     pack(&tree, &packages.join(format!("{name}.tar.gz")))?;
 
+    let platform = format!("manylinux_2_{}_{processor}", sysroot.glibc_minor()?);
+    wheel_command(builder, packages, &platform).env("NVTXIDE_SYSROOT", &sysroot.0).run()
+}
+
+fn pack_for_windows(builder: &mut Builder, packages: &Path) -> Result {
+    let name = format!("nvtxide-{VERSION}-windows-x86_64");
+    let tree = builder.scratch.path().join(&name);
+    builder.build(&tree)?;
+    let mut zip = Command::new("python3");
+    zip.args(["-m", "zipfile", "--create"]).arg(packages.join(name + ".zip")).arg(tree).run()?;
+    wheel_command(builder, packages, "win_amd64").run()
+}
+
+fn wheel_command(builder: &Builder, packages: &Path, platform: &str) -> Command {
     let mut pip = Command::new("python3");
     pip.args(["-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir"]).arg(packages);
-    let platform = format!("manylinux_2_{}_{processor}", sysroot.glibc_minor()?);
     pip.arg(&builder.cargo.root).env("NVTXIDE_WHEEL_PLATFORM", platform);
-    pip.env("NVTXIDE_SYSROOT", &sysroot.0).run()
+    pip
 }
 
 /// The files that git tracks, and every crate that they need, so that it builds offline.

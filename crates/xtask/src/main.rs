@@ -9,6 +9,7 @@ mod linux;
 mod notices;
 mod process;
 mod tree;
+mod windows;
 
 use std::env;
 use std::ffi::OsString;
@@ -21,7 +22,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const USAGE: &str = "\
 usage: cargo xtask tree FOLDER [OPTION...]   builds the installed tree
-       cargo xtask dist FOLDER               builds the tarballs and the wheel
+       cargo xtask dist FOLDER               builds the tarballs or the zip, and the wheel
        cargo xtask install TREE              copies a tree to $DESTDIR$PREFIX
 
   --library-only   leave out the command and the C++ reader

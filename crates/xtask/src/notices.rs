@@ -78,7 +78,7 @@ fn licence_texts(source: &Path, licence: &str) -> Result<BTreeSet<String>> {
     }
     if texts.is_empty() {
         // The Apache licence names no holder, so our own copy of it serves.
-        if licence != "Apache-2.0" {
+        if !["Apache-2.0", "MIT/Apache-2.0"].contains(&licence) {
             return Err(format!("{} has no licence file", source.display()).into());
         }
         texts.insert("The Apache License 2.0 is in the file LICENSE, beside this one.".into());

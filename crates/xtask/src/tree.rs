@@ -3,7 +3,7 @@
 use crate::cargo::Cargo;
 use crate::files::{Scratch, publish};
 use crate::process::Run;
-use crate::{Result, VERSION, linux, notices, variable};
+use crate::{Result, VERSION, linux, notices, variable, windows};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -40,6 +40,7 @@ impl Builder {
         self.add_text_files(&tree)?;
         match self.cargo.target.as_str() {
             target if linux::serves(target) => linux::add_binaries(self, &tree)?,
+            windows::TARGET => windows::add_binaries(self, &tree)?,
             target => return Err(format!("there is no library for {target}").into()),
         }
         if self.options.notices {
@@ -59,13 +60,22 @@ impl Builder {
         cc
     }
 
+    /// One of the binutils that belong to the C compiler, in the scratch folder.
+    pub fn binutil(&self, name: &str) -> Result<Command> {
+        let mut tool =
+            Command::new(self.cc().arg(format!("-print-prog-name={name}")).read()?.trim());
+        tool.current_dir(self.scratch.path());
+        Ok(tool)
+    }
+
     /// Unless a target is named, the C compiler decides whether this is a cross build.
     fn rust_target(&self) -> Result<String> {
         if let Some(target) = variable("NVTXIDE_RUST_TARGET").or(variable("CARGO_BUILD_TARGET")) {
             return Ok(target.to_string_lossy().into_owned());
         }
         let machine = self.cc().arg("-dumpmachine").read()?;
-        Ok(linux::rust_target(&machine).unwrap_or(machine.trim().to_owned()))
+        let known = linux::rust_target(&machine).or(windows::rust_target(&machine));
+        Ok(known.unwrap_or(machine.trim().to_owned()))
     }
 
     fn add_text_files(&self, tree: &Path) -> Result {

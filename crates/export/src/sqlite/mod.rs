@@ -26,7 +26,7 @@ pub fn write(trace: &Trace, path: &Path, progress: Progress<'_>) -> Result<Findi
         let connection = Connection::open_with_flags_and_vfs(
             std::path::absolute(path)?,
             Default::default(),
-            "unix-none",
+            if cfg!(windows) { "win32-none" } else { "unix-none" },
         )?;
         connection.execute_batch(
             "PRAGMA page_size = 65536; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN",

@@ -5,12 +5,16 @@ use std::io;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::process::{Command, ExitCode, ExitStatus};
 use std::ptr::{null, null_mut};
+use std::sync::OnceLock;
 use std::time::Instant;
 use windows_sys::Win32::Foundation::WAIT_TIMEOUT;
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, WaitForSingleObject};
 use windows_sys::core::BOOL;
+
+/// When the program ended.
+static ENDED: OnceLock<Instant> = OnceLock::new();
 
 /// Runs `program` to its end, and `tick` once a second meanwhile. The program shares our console,
 /// and gets Ctrl-C from there.
@@ -25,16 +29,17 @@ pub fn run(program: &mut Command, tick: &mut dyn FnMut()) -> io::Result<Ended> {
         tick();
     }
     let status = child.wait()?;
+    let _ = ENDED.set(Instant::now());
     // A process counts as active while there is a handle to it.
     drop(child);
     let has_survivors = family.is_some_and(|family| family.outlasts_program());
-    // SAFETY: as above. From here on, Ctrl-C is meant for us.
-    unsafe { SetConsoleCtrlHandler(Some(leave_to_program), 0) };
     Ok(Ended { status, has_survivors })
 }
 
 extern "system" fn leave_to_program(event: u32) -> BOOL {
-    matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT).into()
+    // The Ctrl-C that has ended the program may get here late. One after that is meant for us.
+    let is_programs = ENDED.get().is_none_or(|ended| ended.elapsed() < TICK);
+    (is_programs && matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT)).into()
 }
 
 /// A job that holds this process, and so all that it starts. It limits nothing.

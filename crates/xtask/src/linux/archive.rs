@@ -6,7 +6,6 @@
 //! program may define any of them itself. All names are hidden, so that a library which contains
 //! the archive exports nothing of it.
 
-use super::binutil;
 use crate::Result;
 use crate::process::Run;
 use crate::tree::Builder;
@@ -20,7 +19,7 @@ const BAIT: &str = "nvtxideArchive";
 
 pub fn build(builder: &Builder, rust_archive: &Path, shared: &Path, archive: &Path) -> Result {
     // Only the shared library can be a tool. A static tool defines the same entry points, too.
-    let exports = binutil(builder, "nm")?.args(["-D", "--defined-only"]).arg(shared).read()?;
+    let exports = builder.binutil("nm")?.args(["-D", "--defined-only"]).arg(shared).read()?;
     let names = exports.lines().filter_map(|line| line.split(' ').nth(2));
     let functions = Vec::from_iter(
         names.filter(|name| name.starts_with("nvtx") && !name.starts_with("nvtxide")),
@@ -39,7 +38,7 @@ pub fn build(builder: &Builder, rust_archive: &Path, shared: &Path, archive: &Pa
     }
     builder.cc().arg("-c").args(functions.iter().map(|name| format!("{name}.s"))).run()?;
 
-    let mut ar = binutil(builder, "ar")?;
+    let mut ar = builder.binutil("ar")?;
     ar.arg("crsD").arg(archive).arg("nvtxide.o");
     ar.args(functions.iter().map(|name| format!("{name}.o"))).run()
 }
@@ -59,12 +58,12 @@ fn main_member(builder: &Builder, rust_archive: &Path, functions: &[&str]) -> Re
     fs::write(builder.scratch.path().join("hide.c"), source)?;
     builder.cc().args(["-c", "-fPIC", "-fdata-sections", "hide.c"]).run()?;
 
-    let mut ld = binutil(builder, "ld")?;
+    let mut ld = builder.binutil("ld")?;
     ld.args(["-r", "--gc-sections", "--force-group-allocation", "-o", "nvtxide.o"]);
     ld.args(roots().chain([BAIT]).map(|name| format!("--undefined={name}")));
     ld.arg("hide.o").arg(rust_archive).run()?;
 
-    let mut objcopy = binutil(builder, "objcopy")?;
+    let mut objcopy = builder.binutil("objcopy")?;
     objcopy.args(["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd"]);
     objcopy.args(["--keep-global-symbol", RESOLVE, "--keep-global-symbol", BAIT]);
     for name in functions {

@@ -11,7 +11,6 @@ use crate::process::Run;
 use crate::tree::Builder;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 use sysroot::Sysroot;
 
 const NAMES: [&str; 3] = ["libnvtxide.so", "libnvToolsExt.so", "libnvtx3interop.so"];
@@ -124,12 +123,4 @@ fn add_search_folder(lib: &Path) -> Result {
         }
     }
     Ok(())
-}
-
-/// One of the binutils that belong to the C compiler, in the scratch folder.
-fn binutil(builder: &Builder, name: &str) -> Result<Command> {
-    let mut tool =
-        Command::new(builder.cc().arg(format!("-print-prog-name={name}")).read()?.trim());
-    tool.current_dir(builder.scratch.path());
-    Ok(tool)
 }

@@ -12,6 +12,7 @@ mod robustness;
 mod runs;
 mod shared_disks;
 mod sizes;
+mod windows;
 mod workers;
 
 use nvtxide_reader::{Event, Filter, Findings, Kind, Process, Thread, Trace, Value, Visitor};

@@ -1,0 +1,7 @@
+#include <nvToolsExt.h>
+
+int main(void) {
+    nvtxRangePushA("step");
+    nvtxRangePop();
+    return 0;
+}

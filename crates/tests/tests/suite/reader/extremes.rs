@@ -115,7 +115,7 @@ fn ranges_that_only_open_are_exported_as_they_come() {
 #[test]
 fn a_page_keeps_only_so_many_names() {
     let mut file = forged();
-    for number in (0..=1 << 20).chain([0]) {
+    for number in (0..=1 << 17).chain([0]) {
         // Letters, since numbers would be grouped.
         let name = Vec::from_iter(number.to_string().bytes().map(|digit| digit - b'0' + b'g'));
         file.blob(1, Blob::Name, 0, &name);

@@ -26,7 +26,9 @@ fn kill_after(microseconds: u64, way: Way, keeps_newest: bool) -> u64 {
         let expected = next.unwrap_or(0);
         assert!(number == expected || (keeps_newest && number > expected), "{number} {run:?}");
         let name = event.name.as_str();
-        assert_eq!(name[name.len() - 20..].parse(), Ok(number), "{run:?}");
+        // If the block with a push is overwritten, the next one has only the start of a long name.
+        let is_restated = keeps_newest && name.len() == 1024;
+        assert!(name[name.len() - 20..].parse() == Ok(number) || is_restated, "{name} {run:?}");
         (*next, *calls) = (Some(number + 1), 2 * number + 1 + u64::from(event.end_ns.is_some()));
     });
     let is_asked = |kind| keeps_newest && kind == LossKind::Overwritten;

@@ -85,9 +85,8 @@ pub fn value_for(id: u64, tool: usize) -> u64 {
 
 #[inline(always)]
 pub fn release(id: u64) {
-    if let Some(entry) = live_entry(id) {
-        entry.id.store(id & !TAG, Release);
-    }
+    // If two threads release an id, its entry may be in use again before the second gets here.
+    let _ = TABLE[id as usize % ENTRIES].id.compare_exchange(id, id & !TAG, Release, Relaxed);
 }
 
 #[cfg(all(test, not(loom)))]

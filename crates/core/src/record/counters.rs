@@ -184,7 +184,7 @@ impl<F: Fn() -> Option<Number> + Copy> Call for NumberSample<F> {
     where
         Self: 'a,
     {
-        Some(Simple::Registered(self.0.name, Style::NONE))
+        Some(Simple::Registered(self.0.name, Style { category: self.0.key, ..Style::NONE }))
     }
 
     #[inline(always)]

@@ -91,7 +91,7 @@ impl<'a> Details<'a> {
     }
 }
 
-/// What most calls say: a name, and no payload.
+/// What most calls say besides a number.
 #[derive(Clone, Copy)]
 pub enum Simple<'a> {
     Text(&'a [u8]),

@@ -223,8 +223,6 @@ fn text_of<'a>(given: &Borrowed<'a, nvtxEventAttributes_t>) -> AnyText<'a> {
     unsafe { AnyText::new(given.messageType, &given.message) }
 }
 
-const NO_PAYLOAD: i32 = nvtxPayloadType_t::NVTX_PAYLOAD_UNKNOWN as i32;
-
 #[inline(always)]
 fn style_of(given: &nvtxEventAttributes_t) -> Style {
     let has_color = given.colorType == nvtxColorType_t::NVTX_COLOR_ARGB as i32;
@@ -270,7 +268,7 @@ impl Call for Attributes<'_> {
     where
         Self: 'a,
     {
-        let given = self.whole().filter(|given| given.payloadType == NO_PAYLOAD)?;
+        let given = self.whole().filter(|given| given.payloadType != NVTX_PAYLOAD_TYPE_EXT)?;
         match text_of(given) {
             AnyText::Narrow(text) => Some(Simple::StyledText(text.bytes()?, style_of(given))),
             AnyText::Registered(handle) => {
@@ -278,6 +276,11 @@ impl Call for Attributes<'_> {
             }
             AnyText::Wide(_) => None,
         }
+    }
+
+    #[inline(always)]
+    fn number(self) -> Option<Number> {
+        number_of(self.whole()?)
     }
 
     #[inline(always)]

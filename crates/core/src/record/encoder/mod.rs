@@ -12,7 +12,7 @@ mod open_ranges;
 mod preamble;
 mod writer;
 
-use super::details::{Details, MAX_TEXT, Message, Simple};
+use super::details::{Call, Details, MAX_TEXT, Message};
 use super::file::Unkept;
 use super::names::{Domain, STRINGS};
 use super::process;
@@ -22,7 +22,6 @@ use identity::Identity;
 use labels::{Key, Spelled, Vacancy};
 use nvtxide_format::label::{Label, Name};
 use nvtxide_format::record::{Deferred, Payload, Record};
-use nvtxide_format::token::Number;
 use open_ranges::{Frame, Stacks, Start, Starts};
 use writer::{Action, Writer, Written};
 
@@ -61,17 +60,14 @@ impl Encoder {
 
     /// Returns the range's depth. `handle` is a domain's, and may be any number.
     #[inline(always)]
-    pub fn quick_push<'a>(
-        &mut self,
-        handle: usize,
-        simple: impl FnOnce() -> Option<Simple<'a>>,
-    ) -> Option<u32> {
+    pub fn quick_push(&mut self, handle: usize, call: impl Call) -> Option<u32> {
         let (domain, writer) = (Domain(handle as u16), &mut self.writer);
         self.stacks.existing(handle)?.quick_push(
             #[inline(always)]
             || {
-                let label = writer.find_quickly(domain, simple()?)?;
-                writer.write(Action::Push, domain, Some(label), None).map(Frame::from)
+                let label = writer.find_quickly(domain, call.simple()?)?;
+                let payload = call.number().map(Payload::Number);
+                writer.write(Action::Push, domain, Some(label), payload).map(Frame::from)
             },
         )
     }
@@ -86,13 +82,14 @@ impl Encoder {
 
     /// Returns the range's id.
     #[inline(always)]
-    pub fn quick_start(&mut self, domain: Domain, simple: Simple<'_>) -> Option<u64> {
-        let label = self.writer.find_quickly(domain, simple)?;
+    pub fn quick_start(&mut self, domain: Domain, call: impl Call) -> Option<u64> {
+        let label = self.writer.find_quickly(domain, call.simple()?)?;
         let action = Action::Start { is_listed: true };
         if !self.starts.has_room() || !self.writer.stream.has_flags(action.flags()) {
             return None;
         }
-        let written = self.writer.write(action, domain, Some(label), None)?;
+        let payload = call.number().map(Payload::Number);
+        let written = self.writer.write(action, domain, Some(label), payload)?;
         Some(self.list_start(written))
     }
 
@@ -116,13 +113,11 @@ impl Encoder {
         &mut self,
         is_sample: bool,
         domain: Domain,
-        simple: Simple<'_>,
-        value: Option<Number>,
+        call: impl Call,
     ) -> Option<()> {
-        let label = self.writer.find_quickly(domain, simple)?;
-        self.writer
-            .write(Action::instant(is_sample), domain, Some(label), value.map(Payload::Number))
-            .map(drop)
+        let label = self.writer.find_quickly(domain, call.simple()?)?;
+        let payload = call.number().map(Payload::Number);
+        self.writer.write(Action::instant(is_sample), domain, Some(label), payload).map(drop)
     }
 
     /// Returns the range's depth, or `None` for want of memory.

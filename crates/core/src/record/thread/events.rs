@@ -41,13 +41,7 @@ impl<D: InDomain, C: Call> Event for Push<D, C> {
 
     #[inline(always)]
     fn record(self, encoder: &mut Encoder) -> Option<c_int> {
-        encoder
-            .quick_push(
-                self.0.handle(),
-                #[inline(always)]
-                || self.1.simple(),
-            )
-            .map(|depth| depth as c_int)
+        encoder.quick_push(self.0.handle(), self.1).map(|depth| depth as c_int)
     }
 
     #[inline(always)]
@@ -131,7 +125,7 @@ impl<D: InDomain, C: Call> Event for Start<D, C> {
 
     #[inline(always)]
     fn record(self, encoder: &mut Encoder) -> Option<u64> {
-        encoder.quick_start(included(self.0)?, self.1.simple()?)
+        encoder.quick_start(included(self.0)?, self.1)
     }
 
     #[inline(always)]
@@ -221,7 +215,7 @@ impl<D: InDomain, C: Call, const IS_SAMPLE: bool> Event for Instant<D, C, IS_SAM
 
     #[inline(always)]
     fn record(self, encoder: &mut Encoder) -> Option<()> {
-        encoder.quick_instant(IS_SAMPLE, included(self.0)?, self.1.simple()?, self.1.number())
+        encoder.quick_instant(IS_SAMPLE, included(self.0)?, self.1)
     }
 
     #[inline(always)]

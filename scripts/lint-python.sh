@@ -8,4 +8,4 @@ ruff=$PYTHONPATH/bin/ruff
 
 "$ruff" check --no-cache
 "$ruff" format --no-cache --check
-python3 -m mypy --strict --cache-dir build/mypy python benches
+python3 -m mypy --strict --cache-dir build/mypy examples python benches

@@ -7,7 +7,7 @@ export CARGO
 XTASK := build/xtask.bin
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: all xtask install dist dist-aarch64 dist-windows demo test test-swap test-aarch64 test-windows test-oldest-rust test-torchrun stress bench lint headers clean
+.PHONY: all xtask install dist dist-aarch64 dist-windows demo test test-swap test-aarch64 test-windows test-oldest-rust test-real stress bench lint headers clean
 
 # Goals share cargo's results, and link them differently. cargo itself uses every core.
 .NOTPARALLEL:
@@ -47,7 +47,7 @@ test: all
 	$(CARGO) test --locked --manifest-path crates/tests/loom/Cargo.toml --target-dir "$(TARGET_DIR)"
 
 test-swap: all
-	scripts/fetch-deps.sh cmake compilers cpp-clients debian-11 glibc musl nvidia nvidia-latest extra-cuda extra-paddle extra-swap extra-wine
+	scripts/fetch-deps.sh cmake compilers cpp-clients debian-11 glibc musl nvidia nvidia-latest extra-cuda extra-swap extra-wine
 	$(CARGO) test --locked --release --package nvtxide-tests --test suite -- swap:: --include-ignored
 
 test-aarch64:
@@ -61,9 +61,9 @@ test-windows: all
 test-oldest-rust:
 	scripts/test-oldest-rust.sh
 
-test-torchrun: all
-	scripts/fetch-deps.sh extra-torch
-	$(CARGO) test --locked --release --package nvtxide-tests --test suite -- --ignored launchers::torchrun
+test-real: all
+	scripts/fetch-deps.sh extra-paddle extra-torch
+	$(CARGO) test --locked --release --package nvtxide-tests --test suite -- --ignored --test-threads 1 real:: launchers::torchrun
 
 stress: all
 	scripts/stress.sh

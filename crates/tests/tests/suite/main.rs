@@ -9,5 +9,6 @@ mod html;
 mod outputs;
 mod packaging;
 mod reader;
+mod real;
 mod recorder;
 mod swap;

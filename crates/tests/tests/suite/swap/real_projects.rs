@@ -1,4 +1,4 @@
-//! Real tools and programs: nvcc, auditwheel, Thrust, PaddlePaddle and our own first release.
+//! Real tools and programs: nvcc, auditwheel, Thrust and our own first release.
 
 use super::*;
 use crate::packaging::workspace::setting;
@@ -80,18 +80,6 @@ fn thrust_annotates_itself_with_only_the_include_path() {
     });
     assert!(theirs.contains("thrust::sort"), "{theirs}");
     assert_eq!(ours, theirs);
-}
-
-#[test]
-#[ignore = "make test-swap"]
-fn paddle_is_recorded_with_no_nvtx_library_installed() {
-    let workspace = workspace();
-    let script = r#"export PYTHONPATH=$0
-        ! python3 paddle_script.py
-        "$P/bin/nvtxide" record -o trace -- python3 paddle_script.py"#;
-    let ran = shell(&workspace, script).arg(dep("extra-paddle/python")).succeed();
-    assert!(ran.stderr.contains("libnvToolsExt.so"), "alone, it must miss the library: {ran:?}");
-    assert_eq!(steps_in_trace(&workspace.path("trace")), 1);
 }
 
 /// Its headers call `nvtxideResolve` by a strong reference, under each library's symbol version.

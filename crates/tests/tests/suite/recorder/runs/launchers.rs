@@ -112,11 +112,11 @@ fn the_slurm_batch_script_is_no_job() {
 }
 
 #[test]
-#[ignore = "PyTorch is a large download: run `make test-torchrun`"]
+#[ignore = "make test-real"]
 fn torchrun() {
     let torchrun = format!(
-        "'{}' --no-python --nproc-per-node 2",
-        dep("extra-torch/env/bin/torchrun").display()
+        "env PYTHONPATH='{}' python3 -m torch.distributed.run --no-python --nproc-per-node 2",
+        dep("extra-torch/python").display()
     );
     check_launcher(&format!("{torchrun} --standalone"));
 

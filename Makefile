@@ -6,8 +6,10 @@ export CARGO
 # `make install` needs no cargo, which root may not have.
 XTASK := build/xtask.bin
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
+# Another choice of packages would change their dependencies' features, and compile them again.
+CARGO_TEST = $(CARGO) test --locked --release --workspace --exclude nvtxide-xtask
 
-.PHONY: all xtask install dist dist-aarch64 dist-windows demo test test-swap test-aarch64 test-windows test-oldest-rust test-real stress bench lint headers clean
+.PHONY: all xtask install dist dist-aarch64 dist-windows demo test test-swap test-aarch64 test-windows test-oldest-rust test-real test-browsers stress bench lint headers clean
 
 # Goals share cargo's results, and link them differently. cargo itself uses every core.
 .NOTPARALLEL:
@@ -43,12 +45,12 @@ demo: all
 
 test: all
 	scripts/fetch-deps.sh
-	$(CARGO) test --locked --release --workspace --exclude nvtxide-xtask
+	$(CARGO_TEST)
 	$(CARGO) test --locked --manifest-path crates/tests/loom/Cargo.toml --target-dir "$(TARGET_DIR)"
 
 test-swap: all
 	scripts/fetch-deps.sh cmake compilers cpp-clients debian-11 glibc musl nvidia nvidia-latest extra-cuda extra-swap extra-wine
-	$(CARGO) test --locked --release --package nvtxide-tests --test suite -- swap:: --include-ignored
+	$(CARGO_TEST) --test suite -- swap:: --include-ignored
 
 test-aarch64:
 	scripts/test-aarch64.sh
@@ -56,14 +58,18 @@ test-aarch64:
 test-windows: all
 	scripts/fetch-deps.sh cmake compilers nvidia nvidia-latest
 	scripts/with-mingw.sh $(XTASK) tree build/windows/prefix
-	$(CARGO) test --locked --release --package nvtxide-tests --test suite -- --ignored windows::
+	$(CARGO_TEST) --test suite -- --ignored windows::
 
 test-oldest-rust:
 	scripts/test-oldest-rust.sh
 
 test-real: all
 	scripts/fetch-deps.sh extra-paddle extra-torch
-	$(CARGO) test --locked --release --package nvtxide-tests --test suite -- --ignored --test-threads 1 real:: launchers::torchrun
+	$(CARGO_TEST) --test suite -- --ignored --test-threads 1 real:: launchers::torchrun
+
+test-browsers: all
+	scripts/fetch-deps.sh browsers
+	$(CARGO_TEST) --test suite -- --include-ignored html::
 
 stress: all
 	scripts/stress.sh

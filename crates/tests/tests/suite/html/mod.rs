@@ -1,7 +1,7 @@
 //! The viewer's page, in headless browsers. The `.mjs` files beside this one hold the checks.
 //!
 //! Between them, the two runs of `everyday.mjs` cover both browsers, both themes and both sources
-//! of a page. The other two pairings can be run with `--ignored`.
+//! of a page. `make test-browsers` adds the other two pairings.
 
 use nvtxide_tests::{Build, Nvtx, Run, command, dep, prefix, repo, scratch};
 use std::path::PathBuf;
@@ -33,13 +33,13 @@ fn a_served_page_works_in_firefox() {
 }
 
 #[test]
-#[ignore = "the other pairings cover each browser and each source"]
+#[ignore = "make test-browsers"]
 fn a_served_page_works_in_chromium() {
     check("everyday.mjs", "chromium", "server");
 }
 
 #[test]
-#[ignore = "the other pairings cover each browser and each source"]
+#[ignore = "make test-browsers"]
 fn an_exported_page_works_in_firefox() {
     check("everyday.mjs", "firefox-esr", "file");
 }

@@ -20,16 +20,17 @@ Examples:
   nvtxide diff before after --fail-above 10 --skip 3
   nvtxide diff before after --format markdown >> \"$GITHUB_STEP_SUMMARY\"")]
 pub struct Args {
-    /// The trace to compare with
+    /// The baseline: a trace folder or a packed trace
     before: PathBuf,
 
-    /// The trace to judge
+    /// The new trace, which is checked against the baseline
     after: PathBuf,
 
     /// Fail if a range's mean time per call clearly rose by more than this
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     fail_above: Option<f64>,
 
+    /// The output format
     #[arg(long, default_value = "table")]
     format: Format,
 

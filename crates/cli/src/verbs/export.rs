@@ -18,9 +18,9 @@ Examples:
   nvtxide export trace -o run.nvtxide
   nvtxide export trace -o step.pftrace --from 12s --to 12.5s
   nvtxide export trace -o - | jq 'select(.kind == \"mark\")'
-  mpirun nvtxide export trace -o events --partitioned --rank mine")]
+  mpirun -n 8 nvtxide export trace -o events --partitioned --rank mine")]
 pub struct Args {
-    /// A trace, finished or still being written
+    /// A trace folder, finished or still being written, or a packed trace
     #[arg(value_name = "DIR")]
     trace: PathBuf,
 
@@ -56,7 +56,7 @@ enum Format {
     Parquet,
     /// With the NVTX tables of Nsight Systems
     Sqlite,
-    /// The trace itself in one small file, which every verb reads
+    /// The trace itself in one small file, which every command reads
     #[value(alias = "packed")]
     Nvtxide,
 }

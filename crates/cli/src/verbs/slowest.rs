@@ -22,7 +22,7 @@ Examples:
   nvtxide slowest trace 'request #' --top 30
   nvtxide slowest trace forward --rank 3 --format json")]
 pub struct Args {
-    /// A trace, finished or still being written
+    /// A trace folder, finished or still being written, or a packed trace
     #[arg(value_name = "DIR")]
     trace: PathBuf,
 
@@ -36,6 +36,7 @@ pub struct Args {
     #[command(flatten)]
     group: GroupFlag,
 
+    /// The output format
     #[arg(long, default_value = "table")]
     format: Format,
 

@@ -22,7 +22,7 @@ Examples:
   nvtxide stacks trace
   nvtxide stacks trace --rank 0-7 --format json")]
 pub struct Args {
-    /// A trace, finished or still being written
+    /// A trace folder, finished or still being written, or a packed trace
     #[arg(value_name = "DIR")]
     trace: PathBuf,
 
@@ -33,6 +33,7 @@ pub struct Args {
     #[command(flatten)]
     group: GroupFlag,
 
+    /// The output format
     #[arg(long, default_value = "table")]
     format: Format,
 

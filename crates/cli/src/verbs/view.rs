@@ -24,7 +24,7 @@ Examples:
   nvtxide view trace
   nvtxide view trace --perfetto --rank 0,3 --from 60s --to 62s")]
 pub struct Args {
-    /// A trace folder, finished or still being written
+    /// A trace folder, finished or still being written, or a packed trace
     #[arg(value_name = "DIR")]
     trace: PathBuf,
 

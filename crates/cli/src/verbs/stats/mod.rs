@@ -22,7 +22,7 @@ Examples:
   nvtxide stats trace --by-rank --name allreduce
   nvtxide stats trace --from 10s --domain NCCL --format csv")]
 pub struct Args {
-    /// A trace folder, finished or still being written
+    /// A trace folder, finished or still being written, or a packed trace
     #[arg(value_name = "DIR")]
     trace: PathBuf,
 
@@ -45,6 +45,7 @@ pub struct Args {
     #[command(flatten)]
     group: GroupFlag,
 
+    /// The output format
     #[arg(long, default_value = "table")]
     format: Format,
 
@@ -52,6 +53,7 @@ pub struct Args {
     #[arg(long = "name", value_name = "TEXT")]
     names: Vec<String>,
 
+    /// The column to sort by
     #[arg(long, value_name = "COLUMN", default_value = "total")]
     sort: Sort,
 

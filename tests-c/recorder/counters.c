@@ -1,6 +1,7 @@
 /* Counters with scopes and semantics. */
 #include "schemas.h"
 #include <math.h>
+#include <sched.h>
 
 #define UNIT(flag, name, denominator)                                                              \
     &(nvtxSemanticsCounter_t){{sizeof(nvtxSemanticsCounter_t), NVTX_SEMANTIC_ID_COUNTERS_V1,       \
@@ -17,8 +18,15 @@ static uint64_t counter(const char* name, uint64_t type, uint64_t scope,
         domain, &(nvtxCounterAttr_t){sizeof(nvtxCounterAttr_t), type, name, NULL, scope, unit, 0});
 }
 
-int main(void) {
-    domain = nvtxDomainCreateA("data");
+static uint64_t changing(const char* name, uint64_t type) {
+    return counter(name, type, 0, UNIT(NVTX_COUNTER_FLAG_VALUETYPE_DELTA, "bytes", 1));
+}
+
+static void control(const char* command) {
+    nvtxDomainMarkEx(nvtxDomainCreateA("nvtxide.control"), named(command));
+}
+
+static void semantics(void) {
     nvtxCounterSampleInt64(domain,
                            counter("heat", TYPE(INT64), scope("gpu 0", NVTX_SCOPE_ROOT), NULL), 30);
     nvtxCounterSampleInt64(domain,
@@ -48,4 +56,108 @@ int main(void) {
     uint64_t timed = FLAGGED(STATIC, COUNTER_GROUP, ENTRY(FLAG(TIMESTAMP), TYPE(INT64), "at"),
                              ENTRY(FLAG(COUNTER), TYPE(UINT64), "length"));
     nvtxCounterSample(domain, counter("queue", timed, 0, NULL), sample, sizeof sample);
+}
+
+static void units(void) {
+    uint64_t watts = counter("draw", TYPE(INT64), 0, UNIT(0, "W", 1));
+    nvtxCounterSampleInt64(domain, watts, 200);
+    nvtxCounterSampleNoValue(domain, watts, NVTX_COUNTER_SAMPLE_UNAVAILABLE);
+    nvtxCounterSampleInt64(domain, counter("draw", TYPE(INT64), 0, UNIT(0, "A", 1)), 16);
+}
+
+static void described(void) {
+    struct {
+        uint32_t pid, tid;
+        uint64_t range, value;
+    } sample = {1, 2, 3, 4};
+    uint64_t fields = FLAGGED(STATIC, COUNTER_GROUP, ENTRY(0, TYPE(PID_UINT32), "pid", ),
+                              ENTRY(0, TYPE(TID_UINT32), "tid", ), ENTRY(0, TYPE(RANGE_ID), "id", ),
+                              ENTRY(FLAG(COUNTER), TYPE(UINT64), "value", ));
+    nvtxCounterSample(domain, counter("live", fields, 0, NULL), &sample, sizeof sample);
+
+    int64_t late[] = {nvtxTimestampGet(), 77, 5};
+    uint64_t timed =
+        FLAGGED(STATIC, COUNTER_GROUP, ENTRY(FLAG(TIMESTAMP), TYPE(INT64), "at", ),
+                ENTRY(0, TYPE(TID_UINT64), "tid", ), ENTRY(FLAG(COUNTER), TYPE(INT64), "late", ));
+    nvtxEventSubmit(domain, DATA(timed, late));
+}
+
+/* Prints the core that it keeps to. */
+static void hardware(void) {
+    cpu_set_t only;
+    int cpu = sched_getcpu();
+    CPU_ZERO(&only);
+    CPU_SET(cpu, &only);
+    assert(!sched_setaffinity(0, sizeof only, &only));
+    printf("%d", cpu);
+    const uint64_t scopes[] = {NVTX_SCOPE_CURRENT_HW_SOCKET, NVTX_SCOPE_CURRENT_HW_CPU_PHYSICAL,
+                               NVTX_SCOPE_CURRENT_HW_CPU_LOGICAL,
+                               scope("L3", NVTX_SCOPE_CURRENT_HW_SOCKET)};
+    for (int index = 0; index < 4; index++)
+        nvtxCounterSampleInt64(domain, counter("heat", TYPE(INT64), scopes[index], NULL), 1);
+}
+
+static void drawn(void) {
+    nvtxSemanticsCounter_t percent = {
+        {sizeof percent, NVTX_SEMANTIC_ID_COUNTERS_V1, NVTX_COUNTER_SEMANTIC_VERSION, 0},
+        NVTX_COUNTER_FLAG_LIMITS | NVTX_COUNTER_FLAG_INTERPOLATION_LINEAR,
+        "%",
+        1,
+        10,
+        NVTX_COUNTER_LIMIT_I64,
+        {.i64 = -50},
+        {.i64 = 1000}};
+    nvtxCounterSampleInt64(domain, counter("load", TYPE(INT64), 0, &percent.header), 250);
+}
+
+/* Each step changes a plain counter, a group, and a counter whose batches are in reverse order. */
+static void steps(void) {
+    uint64_t fields = FLAGGED(STATIC, COUNTER_GROUP, ENTRY(0, TYPE(INT64), "level", ),
+                              ENTRY(FLAG(ARRAY_FIXED_SIZE), TYPE(INT64), "sent", LENGTH(2),
+                                    .semantics = UNIT(NVTX_COUNTER_FLAG_VALUETYPE_DELTA, "B", 1)));
+    uint64_t heap = changing("heap", TYPE(INT64)), net = counter("net", fields, 0, NULL);
+    uint64_t late = changing("late", TYPE(INT64));
+    for (int step = 0; step < 3; step++) {
+        if (getenv("PAUSE"))
+            control(step == 1 ? "pause" : "resume");
+        nvtxRangePushA("step");
+        int64_t sample[] = {7, 1, 10}, changes[] = {5, 1};
+        nvtxCounterSampleInt64(domain, heap, 100);
+        nvtxCounterSample(domain, net, sample, sizeof sample);
+        int64_t earlier = nvtxTimestampGet();
+        usleep(1000);
+        int64_t times[] = {nvtxTimestampGet(), earlier};
+        nvtxCounterBatchSubmit(domain, &(nvtxCounterBatch_t){.counterId = late,
+                                                             .counters = changes,
+                                                             .countersSize = sizeof changes,
+                                                             .timestamps = times,
+                                                             .timestampsSize = sizeof times});
+        nvtxRangePop();
+    }
+}
+
+static void* count_up(void* heap) {
+    for (int sample = 0; sample < 10000; sample++)
+        nvtxCounterSampleInt64(domain, *(uint64_t*)heap, 1);
+    return NULL;
+}
+
+static void flood(void) {
+    uint64_t heap = changing("heap", TYPE(INT64));
+    pthread_t other;
+    assert(!pthread_create(&other, NULL, count_up, &heap));
+    count_up(&heap);
+    pthread_join(other, NULL);
+}
+
+int main(int argc, char** argv) {
+    domain = nvtxDomainCreateA("data");
+    SCENARIO(semantics);
+    SCENARIO(units);
+    SCENARIO(described);
+    SCENARIO(hardware);
+    SCENARIO(drawn);
+    SCENARIO(steps);
+    SCENARIO(flood);
+    return 2;
 }

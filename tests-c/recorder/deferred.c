@@ -60,6 +60,32 @@ static void clocks(void) {
 
 static void unknown_clock(void) { submit(time_domain(0, 0, 0), (Range){5, 900, "unknown"}); }
 
+static void backwards(void) {
+    Range ranges[] = {{zero + 500, zero + 400, "copy"}, {zero + 600, zero + 700, "copy"}};
+    nvtxEventSubmit(domain, DATA(RANGES(RANGE_STARTEND, ), ranges[0]));
+    nvtxEventSubmit(domain, DATA(RANGES(RANGE_PUSHPOP, ), ranges[0]));
+    nvtxEventSubmit(domain, DATA(RANGES(RANGE_PUSHPOP, ), ranges[1]));
+}
+
+/* The marks come first, on the thread itself and on a track. */
+static void marks(void) {
+    uint64_t mark = FLAGGED(STATIC, MARK, TIME(MARK, ), ENTRY(0, TYPE(RANGE_ID), "id", ), NAME);
+    uint64_t gpu = scope("gpu", NVTX_SCOPE_ROOT), range = RANGES(RANGE_PUSHPOP, );
+    Half points[] = {{zero + 30, 0, "in inner"},
+                     {zero + 5, 0, "before"},
+                     {zero + 60, 0, "in outer"},
+                     {zero + 200, 0, "after"}};
+    Range ranges[] = {{zero + 20, zero + 50, "inner"}, {zero + 10, zero + 100, "outer"}};
+    for (int index = 0; index < 4; index++)
+        nvtxEventSubmit(domain, DATA(mark, points[index]));
+    nvtxEventBatchSubmit(domain,
+                         &(nvtxEventBatch_t){.eventSchemaId = mark, sizeof points, points, gpu});
+    for (int index = 0; index < 2; index++)
+        nvtxEventSubmit(domain, DATA(range, ranges[index]));
+    nvtxEventBatchSubmit(domain,
+                         &(nvtxEventBatch_t){.eventSchemaId = range, sizeof ranges, ranges, gpu});
+}
+
 static void nesting(void) {
     uint64_t gpu = scope("stream 7", scope("gpu", NVTX_SCOPE_ROOT));
     Range ranges[] = {{zero + 10, zero + 90, "inner"},
@@ -134,6 +160,8 @@ int main(int argc, char** argv) {
     zero = nvtxTimestampGet(), wall = now_ns(CLOCK_REALTIME), steady = now_ns(CLOCK_MONOTONIC);
     SCENARIO(clocks);
     SCENARIO(unknown_clock);
+    SCENARIO(backwards);
+    SCENARIO(marks);
     SCENARIO(nesting);
     SCENARIO(halves);
     SCENARIO(batches);

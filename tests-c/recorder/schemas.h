@@ -20,14 +20,21 @@
 
 static nvtxDomainHandle_t domain;
 
-static inline uint64_t schema(uint64_t kind, uint64_t flags, uint64_t id,
-                              nvtxPayloadSchemaEntry_t* entries, size_t count) {
+static inline nvtxPayloadSchemaAttr_t schema_attributes(uint64_t kind, uint64_t flags, uint64_t id,
+                                                        nvtxPayloadSchemaEntry_t* entries,
+                                                        size_t count) {
     nvtxPayloadSchemaAttr_t attributes = {
         .type = kind, .flags = flags, .entries = entries, .numEntries = count, .schemaId = id};
     attributes.fieldMask =
         NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_TYPE | NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_FLAGS |
         NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_ENTRIES | NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_NUM_ENTRIES |
         NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_SCHEMA_ID;
+    return attributes;
+}
+
+static inline uint64_t schema(uint64_t kind, uint64_t flags, uint64_t id,
+                              nvtxPayloadSchemaEntry_t* entries, size_t count) {
+    nvtxPayloadSchemaAttr_t attributes = schema_attributes(kind, flags, id, entries, count);
     return nvtxPayloadSchemaRegister(domain, &attributes);
 }
 

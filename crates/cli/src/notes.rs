@@ -2,7 +2,7 @@
 
 use crate::tables::{Format, Label};
 use crate::text::{self, Time, counted};
-use nvtxide_reader::{DomainId, Findings, Thread, Trace};
+use nvtxide_reader::{DomainId, Findings, Thread, Trace, Unsynced};
 use nvtxide_stats::{Stats, Straggler, lives};
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -36,6 +36,17 @@ pub fn thread_or_track(thread: &Thread, format: Format) -> String {
     }
     let name = thread.name.as_ref().map(|name| format!(" {}", format.quoted(name)));
     format!("thread {}{}", thread.tid, name.unwrap_or_default())
+}
+
+/// What is wrong with the times that deferred events brought, and how often.
+pub fn doubtful_times(stats: &Stats) -> Vec<(&'static str, u64)> {
+    let Unsynced { unknown, shifted } = stats.findings.unsynced;
+    let all = [
+        ("ranges that end before they start (in no figure)", stats.totals.backwards),
+        ("timestamps on an unknown clock (placed at their submission, with no duration)", unknown),
+        ("timestamps on a clock with no sync point (placed near their submission)", shifted),
+    ];
+    all.into_iter().filter(|(_, count)| *count > 0).collect()
 }
 
 fn first_lines<T>(items: &[T], most: usize, line: impl Fn(&T) -> String) -> Vec<String> {
@@ -111,6 +122,10 @@ impl Notes<'_> {
         )?;
         self.list("Heard but not kept", &stats.findings.unkept, |notes, unkept| {
             format!("{} × {}", unkept.count, notes.format.quoted(&unkept.what))
+        })?;
+        let doubts = doubtful_times(stats);
+        self.list("Deferred events with doubtful times", &doubts, |_, (what, count)| {
+            format!("{count} × {what}")
         })?;
         if stats.totals.cut > 0 {
             let ranges = counted(stats.totals.cut, "range");

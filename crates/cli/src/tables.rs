@@ -247,7 +247,7 @@ impl<'a> JsonLists<'a> {
 }
 
 /// The keys of [`place`].
-pub const PLACE: [&str; 5] = ["pid", "tid", "thread", "host", "rank"];
+pub const PLACE: [&str; 6] = ["pid", "tid", "thread", "host", "rank", "scope"];
 
 pub fn place<'a>(trace: &'a Trace, thread: &'a Thread) -> [Field<'a>; PLACE.len()] {
     let process = &trace.processes()[thread.process];
@@ -258,6 +258,7 @@ pub fn place<'a>(trace: &'a Trace, thread: &'a Thread) -> [Field<'a>; PLACE.len(
         name.into(),
         Field::Text(&process.host),
         process.rank.into(),
+        thread.scope.as_deref().into(),
     ]
 }
 

@@ -18,6 +18,10 @@ pub struct Meaning<'a> {
     pub denominator: u64,
     /// The integer that stands for 1, if the values are normalised, or else 1.
     pub full_scale: u64,
+    /// NVTX's type of the limits, and the bits of the lower and the upper one.
+    pub limits: [u64; 3],
+    /// False for a field that describes the sample, as a thread's id does.
+    pub is_counter: bool,
 }
 
 pub fn put_names(out: &mut impl Output, name: &[u8], description: &[u8]) {
@@ -32,12 +36,24 @@ pub fn take_names<'a>(input: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
 impl<'a> Meaning<'a> {
     pub fn encode(&self, out: &mut impl Output) {
         out.put([self.flags, self.numerator, self.denominator, self.full_scale]);
+        out.put(self.limits).put(u8::from(self.is_counter));
         out.put_short(self.path).put_short(self.unit).put_short(self.scope);
     }
 
     pub fn decode(input: &mut &'a [u8]) -> Option<Self> {
         let [flags, numerator, denominator, full_scale] = take(input)?;
+        let (limits, is_counter) = (take(input)?, take::<u8>(input)? != 0);
         let (path, unit, scope) = (take_short(input)?, take_short(input)?, take_short(input)?);
-        Some(Self { path, unit, scope, flags, numerator, denominator, full_scale })
+        Some(Self {
+            path,
+            unit,
+            scope,
+            flags,
+            numerator,
+            denominator,
+            full_scale,
+            limits,
+            is_counter,
+        })
     }
 }

@@ -2,7 +2,7 @@
 //! are kept as the program gave them, and are converted when they are read.
 //!
 //! A clock is known by NVTX's id: that of a timestamp type, or that of a time domain, which holds
-//! only in its NVTX domain. A scope is known by the [string](Subject::String) that is its path.
+//! only in its NVTX domain and NVTXW session. A scope is known by the [string](Subject::String) that is its path.
 #![forbid(unsafe_code)]
 
 use crate::bytes::{Output, Put, byte_enum, take, take_varint};
@@ -28,6 +28,11 @@ byte_enum! {
         /// One end of a range that is known by its `range_id`.
         Start = 7,
         End = 8,
+        /// The sample of a counter whose values are changes. It brings the sums of all changes so
+        /// far, recorded or not: its payload is a list of the sample and of one sum for each number
+        /// in that. Its `range_id` counts those samples from 0, and the ticks of its `end` are when
+        /// the sums were read, on [`OWN_CLOCK`].
+        Change = 9,
     }
 }
 
@@ -56,6 +61,8 @@ pub struct Timestamp {
 pub struct Place {
     /// It was on the thread that submitted it.
     pub is_own_thread: bool,
+    /// The number of an NVTXW session. The event's clocks, category and range id are that session's.
+    pub session: u32,
     /// The number of an NVTXW stream.
     pub stream: u32,
     pub pid: u32,
@@ -79,7 +86,8 @@ impl Deferred {
         out.put(kind as u8).put(label).put(u8::from(place.is_own_thread));
         // The end's are stored as their difference from the start's, which is nearly always none.
         out.put_varint(start.clock).put_varint(end.clock ^ start.clock).put_varint(range_id);
-        for number in [start.scope, end.scope ^ start.scope, place.stream, place.pid, place.tid] {
+        let Place { session, stream, pid, tid, .. } = place;
+        for number in [start.scope, end.scope ^ start.scope, session, stream, pid, tid] {
             out.put_varint(number.into());
         }
         // A packed file looks for them at the end.
@@ -95,7 +103,8 @@ impl Deferred {
             (take_varint(input)?, take_varint(input)?, take_varint(input)?);
         let mut next = || u32::try_from(take_varint(input)?).ok();
         let (scope, end_scope) = (next()?, next()?);
-        let place = Place { is_own_thread, stream: next()?, pid: next()?, tid: next()? };
+        let place =
+            Place { is_own_thread, session: next()?, stream: next()?, pid: next()?, tid: next()? };
         let [ticks, end_ticks] = take(input)?;
         let start = Timestamp { ticks, clock, scope };
         let end =
@@ -108,6 +117,7 @@ impl Deferred {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ClockFact {
     pub domain: u16,
+    pub session: u32,
     pub clock: u64,
     pub fact: Fact,
 }
@@ -139,7 +149,7 @@ impl ClockFact {
             }
         };
         Put::new(body).put(words);
-        Definition { domain: self.domain, id: self.clock, ..Definition::new(subject, body) }
+        Definition { subject, domain: self.domain, key: self.session, id: self.clock, text: body }
     }
 
     pub fn of_definition(definition: Definition<'_>) -> Option<Self> {
@@ -157,7 +167,12 @@ impl ClockFact {
             Subject::ClockReading => Fact::Reading { ticks: a as i64, own_ns: b as i64 },
             _ => return None,
         };
-        Some(Self { domain: definition.domain, clock: definition.id, fact })
+        Some(Self {
+            domain: definition.domain,
+            session: definition.key,
+            clock: definition.id,
+            fact,
+        })
     }
 }
 
@@ -169,8 +184,8 @@ mod tests {
     #[test]
     fn the_largest_event_reads_back_and_is_within_the_limit() {
         let start = Timestamp { ticks: -1, clock: u64::MAX, scope: u32::MAX };
-        let place =
-            Place { is_own_thread: false, stream: u32::MAX, pid: u32::MAX - 1, tid: u32::MAX - 2 };
+        let [session, stream, pid, tid] = [0, 1, 2, 3].map(|less| u32::MAX - less);
+        let place = Place { is_own_thread: false, session, stream, pid, tid };
         let end = Timestamp { ticks: 2, clock: 3, scope: 4 };
         let event =
             Deferred { kind: DeferredKind::End, label: 5, start, end, range_id: u64::MAX, place };

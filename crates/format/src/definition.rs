@@ -11,7 +11,7 @@ byte_enum! {
         String = 1,
         /// `id` is the domain's.
         Domain = 2,
-        /// `key` is the category.
+        /// `key` is the category, and `id` the NVTXW session that named it, or 0.
         Category = 3,
         /// `key` is the thread's `owner`.
         OwnThread = 4,
@@ -36,7 +36,8 @@ byte_enum! {
         SystemThread = 12,
         /// `key` is what its samples have for a category. The text is a [counter](crate::counter).
         DescribedCounter = 13,
-        /// These three are [facts](crate::deferred::ClockFact) about the clock `id`. All of them hold.
+        /// These three are [facts](crate::deferred::ClockFact) about the clock `id` of the NVTXW
+        /// session `key`, or 0. All of them hold.
         TimeDomain = 14,
         SyncPoint = 15,
         ClockReading = 16,

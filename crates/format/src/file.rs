@@ -57,7 +57,8 @@ pub struct FileHeader {
     pub allocated: u64,
     /// The end of what has been written. A shorter file has been cut off.
     pub length: u64,
-    /// 0, or a [`Stop`] with an `errno` in the upper half.
+    /// 0, or a [`Stop`] with an error code in the upper half: Linux's `errno`, or Windows' error
+    /// as an `HRESULT`.
     pub stop: u64,
     /// The head of the list that [`BlockHeader::link`](crate::block::BlockHeader::link) continues.
     pub newest_buffer: u64,

@@ -22,19 +22,13 @@ pub struct Label<'a> {
 pub enum Name<'a> {
     None,
     Text(&'a [u8]),
-    Registered {
-        id: u32,
-        text: &'a [u8],
-    },
-    /// The program gave a handle that is no string's.
-    Unknown,
+    Registered { id: u32, text: &'a [u8] },
 }
 
 /// The lowest two bits of the flags say which [`Name`] it is.
 pub mod flag {
     pub const TEXT: u16 = 1;
     pub const REGISTERED: u16 = 2;
-    pub const UNKNOWN: u16 = 3;
     pub const COLOR: u16 = 4;
     pub const LAYOUT: u16 = 8;
     /// The bits from here up mean nothing to a reader. The recorder tells layouts apart by them.
@@ -49,7 +43,7 @@ impl<'a> Name<'a> {
     pub fn text(&self) -> &'a [u8] {
         match *self {
             Self::Text(text) | Self::Registered { text, .. } => text,
-            Self::None | Self::Unknown => &[],
+            Self::None => &[],
         }
     }
 }
@@ -77,7 +71,6 @@ impl<'a> Label<'a> {
             Name::None => 0,
             Name::Text(_) => flag::TEXT,
             Name::Registered { .. } => flag::REGISTERED,
-            Name::Unknown => flag::UNKNOWN,
         };
         if self.color.is_some() {
             flags |= flag::COLOR;
@@ -133,7 +126,6 @@ impl<'a> Label<'a> {
         let name = match flags & 3 {
             flag::TEXT => Name::Text(body),
             flag::REGISTERED => Name::Registered { id: take(input)?, text: body },
-            flag::UNKNOWN => Name::Unknown,
             _ => Name::None,
         };
         let color = (flags & flag::COLOR != 0).then_some(color);

@@ -398,7 +398,6 @@ mod tests {
             Record::Label(label),
             Record::Label(Label { name: Name::Text(b""), color: None, layout: b"", ..label }),
             Record::Label(Label { name: Name::None, ..label }),
-            Record::Label(Label { name: Name::Unknown, ..label }),
             Record::Time(i64::MAX),
             Record::Thread(Thread { serial: 1, owner: 2, tid: 3, name: b"main" }),
             Record::Epoch { epoch: 1, since_ns: 2 },

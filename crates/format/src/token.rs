@@ -53,6 +53,17 @@ impl Number {
         Self { kind: NumberKind::F32, bits: value.to_bits().into() }
     }
 
+    pub fn to_f64(self) -> f64 {
+        match self.kind {
+            NumberKind::U64 => self.bits as f64,
+            NumberKind::I64 => self.bits as i64 as f64,
+            NumberKind::F64 => f64::from_bits(self.bits),
+            NumberKind::U32 => (self.bits as u32).into(),
+            NumberKind::I32 => (self.bits as i32).into(),
+            NumberKind::F32 => f32::from_bits(self.bits as u32).into(),
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn decode(kind: u8, input: &mut &[u8]) -> Option<Self> {
         Some(Self { kind: NumberKind::from_code(kind)?, bits: take(input)? })

@@ -2,7 +2,7 @@
 
 use crate::{DomainId, Event, Value};
 use foldhash::HashMap;
-use nvtxide_abi::{NVTX_COUNTER_FLAG_VALUETYPE_DELTA, NVTX_COUNTER_FLAG_VALUETYPES};
+use nvtxide_abi::*;
 use nvtxide_format::counter;
 use std::fmt::Write;
 use std::sync::Arc;
@@ -17,7 +17,6 @@ pub struct Counter {
     pub meaning: Meaning,
     /// For the fields that have a meaning of their own, by the keys that lead to them.
     fields: HashMap<String, Meaning>,
-    pub(crate) has_changes: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +28,23 @@ pub struct Meaning {
     scale: (f64, f64),
     /// Each value is the change since the one before.
     is_change: bool,
+    /// False for a field that describes the sample, as a thread's id does.
+    is_counter: bool,
+    limits: [Option<f64>; 2],
+    interpolation: Interpolation,
+}
+
+/// What a counter's level is between two samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interpolation {
+    /// That of the earlier one.
+    #[default]
+    UntilNext,
+    /// That of the later one.
+    SinceLast,
+    Linear,
+    /// It has none.
+    Point,
 }
 
 /// What is known of a sample besides its payload.
@@ -50,33 +66,65 @@ pub struct Level<'a> {
     pub unit: Option<&'a str>,
     /// Scaled to the unit. Changes are added up, from 0.
     pub value: f64,
+    /// The least and the greatest value that a graph should have room for, scaled to the unit.
+    pub limits: [Option<f64>; 2],
+    pub interpolation: Interpolation,
 }
 
 impl Level<'_> {
+    /// In bytes. Each number of a sample repeats its counter's texts, so outputs cut them to this.
+    pub const LONGEST_TEXT: usize = 256;
+
     /// Replaces `title` with what tells this number from all others, as `net.sent (eth0)`.
     pub fn write_title(&self, counter: &str, title: &mut String) {
-        // Every number of a sample repeats these.
-        const LONGEST_NAME: usize = 256;
         title.clear();
-        title.extend([crate::prefix(counter, LONGEST_NAME), self.path]);
+        title.extend([crate::prefix(counter, Self::LONGEST_TEXT), self.path]);
         if let Some(scope) = self.scope {
-            title.extend([" (", crate::prefix(scope, LONGEST_NAME), ")"]);
+            title.extend([" (", crate::prefix(scope, Self::LONGEST_TEXT), ")"]);
         }
     }
 }
 
 impl Meaning {
-    pub(crate) const PLAIN: Self =
-        Self { unit: None, scope: None, scale: (1.0, 1.0), is_change: false };
+    pub(crate) const PLAIN: Self = Self {
+        unit: None,
+        scope: None,
+        scale: (1.0, 1.0),
+        is_change: false,
+        is_counter: true,
+        limits: [None; 2],
+        interpolation: Interpolation::UntilNext,
+    };
 
     fn of(stored: counter::Meaning<'_>) -> Self {
         let divisor = stored.denominator.max(1) as f64 * stored.full_scale.max(1) as f64;
+        let [limit_type, min, max] = stored.limits;
+        let limit = |flag: u64, bits: u64| match limit_type as i64 {
+            _ if stored.flags & flag == 0 => None,
+            NVTX_COUNTER_LIMIT_I64 => Some(bits as i64 as f64),
+            NVTX_COUNTER_LIMIT_U64 => Some(bits as f64),
+            NVTX_COUNTER_LIMIT_F64 => Some(f64::from_bits(bits)),
+            _ => None,
+        };
+        let limits =
+            [limit(NVTX_COUNTER_FLAG_LIMIT_MIN, min), limit(NVTX_COUNTER_FLAG_LIMIT_MAX, max)];
+        let scaled = |limit: f64| {
+            Some(limit * stored.numerator as f64 / divisor).filter(|it| it.is_finite())
+        };
         Self {
             unit: text(stored.unit),
             scope: text(stored.scope).filter(|path| path != "/").map(Arc::from),
             scale: (stored.numerator as f64, divisor),
             is_change: stored.flags & NVTX_COUNTER_FLAG_VALUETYPES
                 == NVTX_COUNTER_FLAG_VALUETYPE_DELTA,
+            is_counter: stored.is_counter,
+            limits: limits.map(|limit| limit.and_then(scaled)),
+            interpolation: match stored.flags & NVTX_COUNTER_FLAG_INTERPOLATIONS {
+                NVTX_COUNTER_FLAG_INTERPOLATION_POINT => Interpolation::Point,
+                NVTX_COUNTER_FLAG_INTERPOLATION_SINCE_LAST => Interpolation::SinceLast,
+                NVTX_COUNTER_FLAG_INTERPOLATION_LINEAR => Interpolation::Linear,
+                _ => Interpolation::UntilNext,
+            },
         }
     }
 }
@@ -93,15 +141,7 @@ impl Counter {
         unit: Option<String>,
     ) -> Self {
         let meaning = Meaning { unit, ..Meaning::PLAIN };
-        Self {
-            domain,
-            name,
-            description,
-            scope: None,
-            meaning,
-            fields: HashMap::default(),
-            has_changes: false,
-        }
+        Self { domain, name, description, scope: None, meaning, fields: HashMap::default() }
     }
 
     pub(crate) fn decode(domain: DomainId, mut input: &[u8]) -> Option<Self> {
@@ -113,7 +153,6 @@ impl Counter {
         while let Some(field) = counter::Meaning::decode(&mut input) {
             this.fields.insert(text(field.path)?, Meaning::of(field));
         }
-        this.has_changes = this.fields.values().chain([&this.meaning]).any(|it| it.is_change);
         Some(this)
     }
 }
@@ -166,39 +205,40 @@ impl Event<'_> {
     /// Shows each number of a counter's sample.
     pub fn each_level(&self, mut visit: impl FnMut(Level<'_>)) {
         let mut levels = self.sample.map_or(&[][..], |sample| sample.levels).iter();
-        Numbers::each(
-            self.sample.map(|sample| sample.counter),
-            self.payload,
-            |path, meaning, number| {
-                let value = levels.next().unwrap_or(&number) * meaning.scale.0 / meaning.scale.1;
-                visit(Level {
-                    path,
-                    scope: meaning.scope.as_deref().or(self.scope()),
-                    unit: meaning.unit.as_deref(),
-                    value,
-                });
-            },
-        );
+        let counter = self.sample.map(|sample| sample.counter);
+        Numbers::each(counter, self.payload, |path, meaning, number| {
+            let level = *levels.next().unwrap_or(&number);
+            if meaning.is_counter {
+                visit(self.level(path, meaning, level));
+            }
+        });
+    }
+
+    /// What stands for a sample that has no number.
+    pub fn missing_level(&self) -> Level<'_> {
+        let meaning = self.sample.map(|sample| &sample.counter.meaning);
+        self.level("", meaning.unwrap_or(const { &Meaning::PLAIN }), f64::NAN)
+    }
+
+    fn level<'l>(&'l self, path: &'l str, meaning: &'l Meaning, number: f64) -> Level<'l> {
+        Level {
+            path,
+            scope: meaning.scope.as_deref().or(self.scope()),
+            unit: meaning.unit.as_deref(),
+            value: number * meaning.scale.0 / meaning.scale.1,
+            limits: meaning.limits,
+            interpolation: meaning.interpolation,
+        }
     }
 }
 
-/// The sum of the changes of each number of one counter, by its path.
-#[derive(Default)]
-pub(crate) struct Totals(HashMap<String, f64>);
-
-impl Totals {
-    /// Returns the sample's levels.
-    pub fn add(&mut self, counter: &Counter, payload: Option<&Value>) -> Vec<f64> {
-        let mut levels = Vec::new();
-        Numbers::each(Some(counter), payload, |path, meaning, mut number| {
-            // One NaN in the sum would hide every later level.
-            if meaning.is_change && number.is_finite() {
-                let total = self.0.entry(path.into()).or_default();
-                *total += number;
-                number = *total;
-            }
-            levels.push(number);
-        });
-        levels
-    }
+/// Shows each number of a sample, with its path if it is a change.
+pub(crate) fn each_change(
+    counter: Option<&Counter>,
+    payload: Option<&Value>,
+    mut visit: impl FnMut(Option<&str>, f64),
+) {
+    Numbers::each(counter, payload, |path, meaning, number| {
+        visit(meaning.is_change.then_some(path), number);
+    });
 }

@@ -31,8 +31,8 @@ pub struct Definitions {
     unknown: Arc<str>,
     /// By the process's own domain numbers.
     domains: Vec<DomainId>,
-    /// Positions in `category_names`.
-    categories: HashMap<(u16, u32), u32>,
+    /// Positions in `category_names`, by domain, NVTXW session and category.
+    categories: HashMap<(u16, u32, u32), u32>,
     category_names: Vec<Arc<str>>,
     /// Each with its position among the namings, since the last one wins.
     threads: HashMap<ThreadKey, (usize, Arc<str>)>,
@@ -109,7 +109,7 @@ impl Definitions {
             Subject::Domain | Subject::OpenRange | Subject::OpenRangeByString => {}
             Subject::Category => {
                 let next = self.category_names.len() as u32;
-                let index = *self.categories.entry((domain, key)).or_insert(next);
+                let index = *self.categories.entry((domain, id as u32, key)).or_insert(next);
                 match self.category_names.get_mut(index as usize) {
                     Some(name) => *name = text,
                     None => self.category_names.push(text),
@@ -194,11 +194,11 @@ impl Definitions {
 
     /// For [`Self::category_name`], which then takes no hashing.
     #[inline]
-    pub fn category_index(&self, domain: u16, category: u32) -> u32 {
+    pub fn category_index(&self, domain: u16, session: u32, category: u32) -> u32 {
         if category == 0 {
             return u32::MAX;
         }
-        self.categories.get(&(domain, category)).copied().unwrap_or(u32::MAX)
+        self.categories.get(&(domain, session, category)).copied().unwrap_or(u32::MAX)
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use crate::overlapping::Overlapping;
 use crate::plan::Takes;
 use crate::{
     Counter, DomainId, Event, Kind, Name, PathId, PathNode, Process, Sample, Stray, Thread,
-    ThreadId, Value, Visitor,
+    ThreadId, Untimed, Value, Visitor,
 };
 use foldhash::HashMap;
 use std::borrow::Cow;
@@ -134,6 +134,7 @@ pub struct Shape<'a> {
     pub depth: u32,
     pub parent_id: Option<u64>,
     pub cut: bool,
+    pub untimed: Option<Untimed>,
     pub path: Option<PathId>,
     pub range_id: Option<u64>,
     pub end_thread: Option<&'a Thread>,
@@ -150,10 +151,16 @@ impl<'a> Shape<'a> {
             depth: 0,
             parent_id: None,
             cut: false,
+            untimed: None,
             path: None,
             range_id: None,
             end_thread: None,
         }
+    }
+
+    /// For a deferred range with no true duration, which no figure must count.
+    pub fn untimed(thread: &'a Thread, cause: Untimed) -> Self {
+        Self { cut: true, untimed: Some(cause), ..Self::new(Kind::StartEnd, thread, None) }
     }
 }
 
@@ -189,7 +196,7 @@ impl<'a, V: Visitor> Emitter<'a, V> {
             domain_number,
             domain,
             category,
-            category_index: definitions.category_index(domain_number, category),
+            category_index: definitions.category_index(domain_number, 0, category),
             color,
         }
     }
@@ -281,6 +288,7 @@ impl<'a, V: Visitor> Emitter<'a, V> {
             self_ns: end_ns.map_or(0, |end| (end - call.ns).saturating_sub(shape.children_ns)),
             depth: shape.depth,
             cut: shape.cut,
+            untimed: shape.untimed,
             path: shape.path,
             range_id: shape.range_id,
             sample: None,

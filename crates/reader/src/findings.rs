@@ -10,7 +10,17 @@ use std::sync::Arc;
 pub struct Findings {
     pub strays: Vec<Stray>,
     pub unkept: Vec<Unkept>,
+    pub unsynced: Unsynced,
     pub losses: Vec<Loss>,
+}
+
+/// Counts of the deferred timestamps whose clocks lead to none of the recorder's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Unsynced {
+    /// Nothing is known of the clock. The events lie at their submission, and have no duration.
+    pub unknown: u64,
+    /// Only its rate is known. The events lie near their submission, and have true durations.
+    pub shifted: u64,
 }
 
 /// Pops with nothing pushed, or ends of ranges that were not open, summed by thread and domain.

@@ -35,13 +35,13 @@ mod v1;
 mod v2;
 mod value;
 
-pub use counters::{Counter, Level, Meaning, Sample};
+pub use counters::{Counter, Interpolation, Level, Meaning, Sample};
 pub use filter::{Filter, RunChoice};
-pub use findings::{Findings, Loss, LossKind, Stray, Unkept};
+pub use findings::{Findings, Loss, LossKind, Stray, Unkept, Unsynced};
 pub use header::{ProcessFile, own_recording};
 pub use live::{Liveness, OpenRange, ThreadState};
 pub use model::{
-    Batch, Closed, Event, Kind, Process, Resource, Segment, Thread, ThreadId, Visitor,
+    Batch, Closed, Event, Kind, Process, Resource, Segment, Thread, ThreadId, Untimed, Visitor,
 };
 pub use names::{DomainId, Name, NameId, PathId, PathNode, prefix};
 pub use nvtxide_setup::launcher::own_rank;

@@ -119,6 +119,13 @@ impl Kind {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Untimed {
+    UnknownClock,
+    /// It ends before it starts.
+    Backwards,
+}
+
 /// Times are nanoseconds since [`Trace::start_unix_ns`](crate::Trace::start_unix_ns), on one axis
 /// for all processes and hosts.
 #[derive(Clone, Copy, Debug)]
@@ -150,6 +157,8 @@ pub struct Event<'a> {
     /// The range straddles a pause, a fork, or a part of the trace that is gone. If its beginning
     /// was not recorded, it is named [`Name::UNKNOWN`] and starts where the recording does.
     pub cut: bool,
+    /// Why a deferred range has no true duration. It then is cut, and has no end.
+    pub untimed: Option<Untimed>,
     /// For a range, when [`Visitor::PATHS`] is set: its node in the call tree.
     pub path: Option<PathId>,
     /// What the start call returned, or the id that the halves of a deferred range have.

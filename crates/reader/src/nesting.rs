@@ -170,6 +170,20 @@ impl Stack {
         Ok(())
     }
 
+    #[inline(always)]
+    pub fn mark<V: Visitor>(
+        &self,
+        call: &Call,
+        thread: &Thread,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        if !out.wants(call, thread, Some(call.ns)) {
+            return Ok(());
+        }
+        let shape = Shape::new(Kind::Mark, thread, Some(call.ns));
+        out.show_alone(call, Shape { depth: self.depth, parent_id: self.innermost_id(), ..shape })
+    }
+
     /// Ranges have closed directly inside the innermost open one, with no frames of their own.
     pub fn note_closed(&mut self, last: &Label, duration_ns: u64) {
         credit(&mut self.frames, duration_ns);

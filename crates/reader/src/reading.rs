@@ -2,7 +2,7 @@
 
 use crate::plan::{Stretch, size_of};
 use crate::segment::{Outcome, SegmentReader};
-use crate::{Findings, Segment, Stray, Trace, Unkept, Visitor};
+use crate::{Findings, Segment, Stray, Trace, Unkept, Unsynced, Visitor};
 use foldhash::{HashMap, HashSet};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -99,11 +99,14 @@ impl Trace {
     /// Joins what the segments have found to what was known before.
     pub(crate) fn findings(&self, outcomes: Vec<Outcome>) -> Findings {
         let (mut losses, mut unkept) = (Vec::new(), BTreeMap::<_, u64>::new());
+        let mut unsynced = Unsynced::default();
         for (process, source) in self.sources() {
             losses.extend_from_slice(&source.blocks.process.losses);
             losses.extend(self.plan().losses.get(&process).into_iter().flatten().cloned());
             let file = &source.blocks.process;
-            for Unkept { what, count } in file.unkept().chain(file.survey.unkept()) {
+            unsynced.unknown += file.survey.unsynced.unknown;
+            unsynced.shifted += file.survey.unsynced.shifted;
+            for Unkept { what, count } in file.unkept() {
                 let sum = unkept.entry(what).or_default();
                 *sum = sum.saturating_add(count);
             }
@@ -123,7 +126,7 @@ impl Trace {
         let mut strays = Vec::from_iter(strays.into_values());
         strays.sort_by_key(|stray| (stray.thread.id, stray.first_ns, stray.domain, stray.is_pop));
         let unkept = unkept.into_iter().map(|(what, count)| Unkept { what, count }).collect();
-        Findings { strays, unkept, losses }
+        Findings { strays, unkept, unsynced, losses }
     }
 }
 

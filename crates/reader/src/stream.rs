@@ -4,7 +4,7 @@ use crate::emitter::{Call, Emitter, Ending, Label, Shape};
 use crate::nesting::{Restated, Stack};
 use crate::overlapping::{self, End, Start};
 use crate::v2::preamble::Sought;
-use crate::{Event, Kind, Thread, ThreadId, Visitor};
+use crate::{Event, Kind, Thread, ThreadId, Untimed, Visitor};
 use foldhash::HashSet;
 use nvtxide_format::record::range_id;
 use std::ops::Range;
@@ -130,12 +130,7 @@ impl Stream {
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
         self.now_ns = call.ns;
-        if !out.wants(call, &self.thread, Some(call.ns)) {
-            return Ok(());
-        }
-        let stack = stack(&mut self.stacks, call.label.domain_number);
-        let shape = Shape::new(Kind::Mark, &self.thread, Some(call.ns));
-        out.show_alone(call, Shape { depth: stack.depth, parent_id: stack.innermost_id(), ..shape })
+        stack(&mut self.stacks, call.label.domain_number).mark(call, &self.thread, out)
     }
 
     pub fn sample<V: Visitor>(
@@ -155,10 +150,16 @@ impl Stream {
         end_ns: Option<u64>,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        if !out.wants(call, &self.thread, end_ns) {
+        if !out.wants(call, &self.thread, end_ns.map(|end| end.max(call.ns))) {
             return Ok(());
         }
-        out.show_alone(call, Shape::new(kind, &self.thread, end_ns))
+        let shape = match end_ns {
+            Some(end_ns) if kind.is_range() && end_ns < call.ns => {
+                Shape::untimed(&self.thread, Untimed::Backwards)
+            }
+            _ => Shape::new(kind, &self.thread, end_ns),
+        };
+        out.show_alone(call, shape)
     }
 
     pub fn start<V: Visitor>(

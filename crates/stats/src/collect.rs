@@ -7,7 +7,7 @@ use crate::nesting::{Beginning, Frame, RangeKey, Stacks};
 use crate::rows::{Key, NO_ROW, Row, RowId, Rows};
 use crate::{MOST_NAMES, Progress, Query, Totals, Unclosed};
 use foldhash::{HashMap, HashSet};
-use nvtxide_reader::{Batch, DomainId, Event, Findings, Kind, ThreadId, Trace, Visitor};
+use nvtxide_reader::{Batch, DomainId, Event, Findings, Kind, ThreadId, Trace, Untimed, Visitor};
 use std::convert::Infallible;
 
 /// How to read a trace once.
@@ -181,7 +181,7 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
         self.count(&frame);
         match range.end_ns {
             Some(end_ns) if !range.cut => self.close(&frame, is_pushed, end_ns, range.self_ns),
-            _ => self.add_incomplete(Beginning::of(range), is_pushed, range.cut, frame),
+            _ => self.add_incomplete(range, frame),
         }
     }
 
@@ -234,21 +234,21 @@ impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
     }
 
     #[cold]
-    fn add_incomplete(
-        &mut self,
-        range: Beginning<'_>,
-        is_pushed: bool,
-        is_cut: bool,
-        frame: Frame,
-    ) {
+    fn add_incomplete(&mut self, event: &Event<'_>, frame: Frame) {
+        let range = Beginning::of(event);
         if let Some(row) = self.rows.rows.get_mut(frame.row as usize) {
             row.has_incomplete = true;
         }
-        if is_pushed {
+        if event.kind == Kind::PushPop {
             self.incomplete.insert(range.key());
         }
-        if is_cut {
-            self.totals.cut += 1;
+        if event.cut {
+            match event.untimed {
+                None => self.totals.cut += 1,
+                Some(Untimed::Backwards) => self.totals.backwards += 1,
+                // The findings tell of these.
+                Some(Untimed::UnknownClock) => {}
+            }
         } else if frame.group != NO_GROUP {
             let known = self.unclosed.entry((range.thread.id, range.domain, frame.group));
             let unclosed = known.or_insert_with(|| Unclosed {
@@ -333,6 +333,7 @@ fn merge<'a, const PLAIN: bool>(
         counters.extend(part.counters.into_rows());
         totals.ranges += part.totals.ranges;
         totals.cut += part.totals.cut;
+        totals.backwards += part.totals.backwards;
         totals.marks += part.totals.marks;
         totals.counter_samples += part.totals.counter_samples;
         unclosed.extend(part.unclosed.into_values());

@@ -3,7 +3,7 @@
 use crate::grouping::{GroupId, Grouper, NO_GROUP};
 use crate::{Query, Split};
 use foldhash::HashMap;
-use nvtxide_reader::{DomainId, Event, Level, Thread, Trace};
+use nvtxide_reader::{DomainId, Event, Level, Thread, Trace, prefix};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -12,6 +12,8 @@ use std::sync::Arc;
 pub struct Instants {
     pub domain: DomainId,
     pub name: Arc<str>,
+    /// Of a counter's values.
+    pub unit: Option<Arc<str>>,
     /// As in a [`Row`](crate::Row).
     pub rank: Option<u32>,
     pub thread: Option<Thread>,
@@ -56,6 +58,7 @@ impl Instants {
         Self {
             domain: event.domain,
             name,
+            unit: None,
             rank: event.process.rank.filter(|_| split != Split::None),
             thread: matches!(split, Split::Process | Split::Thread).then(|| event.thread.clone()),
             count: 0,
@@ -100,8 +103,9 @@ impl Marks {
 /// A counter's name is never grouped: the program registered it.
 #[derive(Default)]
 pub(crate) struct Counters {
-    rows: HashMap<(DomainId, u64), HashMap<Arc<str>, Instants>>,
-    name: String,
+    /// The inner keys are the titles and the units.
+    rows: HashMap<(DomainId, u64), HashMap<(String, String), Instants>>,
+    key: (String, String),
 }
 
 impl Counters {
@@ -112,22 +116,25 @@ impl Counters {
             self.add_value(level, sample, split);
         });
         if !has_number {
-            let level = Level { path: "", scope: sample.scope(), unit: None, value: f64::NAN };
-            self.add_value(level, sample, split);
+            self.add_value(sample.missing_level(), sample, split);
         }
     }
 
     fn add_value(&mut self, level: Level<'_>, sample: &Event<'_>, split: Split) {
-        level.write_title(sample.name.as_str(), &mut self.name);
+        let (title, unit) = &mut self.key;
+        level.write_title(sample.name.as_str(), title);
+        prefix(level.unit.unwrap_or(""), Level::LONGEST_TEXT).clone_into(unit);
         let rows = self
             .rows
             .entry((sample.domain, split.owner(sample.thread, sample.process)))
             .or_default();
-        let row = match rows.get_mut(self.name.as_str()) {
+        let row = match rows.get_mut(&self.key) {
             Some(row) => row,
             None => {
-                let name = Arc::<str>::from(self.name.as_str());
-                rows.entry(name.clone()).or_insert(Instants::new(name, split, sample))
+                let (title, unit) = &self.key;
+                let unit = level.unit.map(|_| unit.as_str().into());
+                let row = Instants { unit, ..Instants::new(title.as_str().into(), split, sample) };
+                rows.entry(self.key.clone()).or_insert(row)
             }
         };
         let number = Some(level.value).filter(|number| number.is_finite());
@@ -142,7 +149,9 @@ impl Counters {
 /// Joins the rows of all cores, and keeps those that the query wants, the most frequent first.
 pub(crate) fn arrange(mut rows: Vec<Instants>, trace: &Trace, query: &Query) -> Vec<Instants> {
     rows.retain(|row| query.wants(trace.domain_name(row.domain), &row.name));
-    let key = |row: &Instants| (row.name.clone(), trace.domain_name(row.domain), row.owner);
+    let key = |row: &Instants| {
+        (row.name.clone(), trace.domain_name(row.domain), row.unit.clone(), row.owner)
+    };
     rows.sort_by_cached_key(key);
     rows.dedup_by(|later, earlier| {
         let is_same = key(later) == key(earlier);

@@ -109,7 +109,10 @@ pub struct Stats {
 pub struct Totals {
     /// Unclosed and cut ones included.
     pub ranges: u64,
+    /// By a gap in the recording.
     pub cut: u64,
+    /// Deferred ranges that end before they start.
+    pub backwards: u64,
     pub marks: u64,
     pub counter_samples: u64,
 }

@@ -137,13 +137,17 @@ impl<'a> Report<'a> {
             "{name} has {}, and a typical one takes {typical}.\n",
             counted(*count, "call")
         )?;
-        let columns = [("index", 7), ("duration", 9), ("start", 9), ("rank", 5), ("thread", 8)];
+        let threads = Vec::from_iter(calls.iter().map(|call| match call.thread.id.is_track() {
+            true => self.format.bare(&call.thread.title()),
+            false => call.thread.tid.to_string(),
+        }));
+        let width = threads.iter().map(|thread| thread.chars().count()).fold(8, usize::max);
+        let columns = [("index", 7), ("duration", 9), ("start", 9), ("rank", 5), ("thread", width)];
         let mut grid = Grid::titled(out, self.format, &columns, "excess over a typical call")?;
-        for call in calls {
+        for (call, thread) in calls.iter().zip(&threads) {
             let [duration, start] = [call.duration_ns, call.start_ns].map(|ns| Time(ns as f64));
             let rank = self.trace.processes()[call.thread.process].rank;
-            let cells: [&dyn Display; 5] =
-                [&call.index, &duration, &start, or_dash(&rank), &call.thread.tid];
+            let cells: [&dyn Display; 5] = [&call.index, &duration, &start, or_dash(&rank), thread];
             grid.line(&cells, &self.remarks(call))?;
         }
         if *unlisted_warm_ups > 0 {

@@ -2,7 +2,7 @@
 //! program says of its clocks, and reads those that it can, so that the reader has all there is.
 #![forbid(unsafe_code)]
 
-use super::names::Domain;
+use super::names::{Domain, Namespace};
 use super::process::{self, ReadClock, Source};
 use super::{changes, scopes};
 use crate::abi::*;
@@ -58,7 +58,12 @@ impl Schedule {
 }
 
 fn reading(domain: u16, clock: u64, Reading { other, monotonic_ns }: Reading) -> ClockFact {
-    ClockFact { domain, clock, fact: Fact::Reading { ticks: other, own_ns: monotonic_ns } }
+    ClockFact {
+        domain,
+        session: 0,
+        clock,
+        fact: Fact::Reading { ticks: other, own_ns: monotonic_ns },
+    }
 }
 
 fn read_counter() -> ClockFact {
@@ -104,21 +109,21 @@ pub fn set_source(Domain(domain): Domain, clock: u64, read: Option<ReadClock>) {
 }
 
 /// `None` for want of memory.
-pub fn register(domain: Domain, clock: u64, given: &nvtxTimeDomainAttr_t) -> Option<()> {
+pub fn register(space: Namespace, clock: u64, given: &nvtxTimeDomainAttr_t) -> Option<()> {
     let fact = Fact::TimeDomain {
-        scope: scopes::path_of(domain, given.scopeId),
+        scope: scopes::path_of(space, given.scopeId),
         timestamp_type: given.timestampTypeId,
         ticks_per_second: given.timerResolution,
         start: given.timerStart,
     };
-    add(ClockFact { domain: domain.0, clock, fact })
+    add(ClockFact { domain: space.domain.0, session: space.session, clock, fact })
 }
 
 /// Notes that `point` is one instant on the two clocks. `slope` may be 0.
-pub fn relate(domain: Domain, [clock, other]: [u64; 2], point: nvtxSyncPoint_t, slope: f64) {
+pub fn relate(space: Namespace, [clock, other]: [u64; 2], point: nvtxSyncPoint_t, slope: f64) {
     let fact =
         Fact::SyncPoint { ticks: point.src, other, other_ticks: point.dst, slope: slope.to_bits() };
-    add(ClockFact { domain: domain.0, clock, fact });
+    add(ClockFact { domain: space.domain.0, session: space.session, clock, fact });
 }
 
 /// Notes that `nvtxTimestampGet` gave the program another tool's answer, where the recorder's was `own_ns`.

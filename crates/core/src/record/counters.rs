@@ -3,7 +3,7 @@
 
 use super::details::{Call, Details, Message, Scratch, Simple, Style};
 use super::file::Unkept;
-use super::names::Domain;
+use super::names::{Domain, Namespace};
 use super::payload::{self, TYPES, key_of};
 use super::{process, scopes};
 use crate::abi::*;
@@ -16,64 +16,76 @@ use nvtxide_format::token::Number;
 use std::ffi::CStr;
 
 /// How many fields of a group may have a meaning of their own.
-const MOST_FIELDS: usize = 4096;
+pub const MOST_FIELDS: usize = 4096;
 const MAX_DEPTH: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Counter {
     name: u32,
     /// Of its definition.
-    key: u32,
+    pub key: u32,
     pub schema: u64,
     pub clock: u64,
     pub scope: u64,
     /// Its samples are recorded as deferred ones, since they have fields for a scope or a time,
     /// which are no counters, or are changes, which the reader adds up in the order of time.
     pub is_deferred: bool,
+    /// Some of its values are changes, and not levels.
+    pub has_changes: bool,
 }
 
 static COUNTERS: Table<Counter> = Table::new();
 
 impl Counter {
     /// `None` for want of memory.
-    pub fn register(domain: Domain, id: u64, given: Borrowed<'_, nvtxCounterAttr_t>) -> Option<()> {
+    pub fn register(
+        space: Namespace,
+        id: u64,
+        given: Borrowed<'_, nvtxCounterAttr_t>,
+    ) -> Option<()> {
         let bytes = |text: Option<_>| text.map_or(&[][..], CStr::to_bytes);
         let semantics = Semantics::of(given.semantics(), &payload::label);
         let mut text = Description {
-            domain,
+            space,
             whole: semantics.counter,
             text: Bytes(PageVec::new(), true),
             path: PageVec::new(),
             fields_left: MOST_FIELDS,
-            is_deferred: false,
+            has_whereabouts: false,
+            has_changes: false,
         };
-        let entries =
-            TYPES.schema(domain.0.into(), given.schemaId).map_or(&[][..], |it| &it.entries);
+        let entries = TYPES.schema(space.key(), given.schemaId).map_or(&[][..], |it| &it.entries);
         let general = entries.iter().filter(|entry| entry.moment == Moment::Any);
         let mut stated = [given.scopeId, semantics.scope]
             .into_iter()
             .chain(general.map(|it| it.semantics.scope));
         let scope = stated.rfind(|scope| *scope != NVTX_SCOPE_NONE).unwrap_or(NVTX_SCOPE_NONE);
         put_names(&mut text.text, bytes(given.name()), bytes(given.description()));
-        text.add_meaning(semantics.counter, scope, schema::largest_integer(given.schemaId));
+        text.add_meaning(semantics.counter, scope, schema::largest_integer(given.schemaId), true);
         text.add_fields(entries, MAX_DEPTH)?;
 
-        let Description { text: Bytes(text, true), is_deferred, .. } = text else { return None };
+        let Description { text: Bytes(text, true), has_whereabouts, has_changes, .. } = text else {
+            return None;
+        };
         let (name, key) = process::with(|process| {
             // Equal counters are one, and others of the same name stay apart.
             let key = process.register_string(&text)?;
             let definition = Definition::new(Subject::DescribedCounter, &text);
-            process.define(Definition { domain: domain.0, key, ..definition })?;
+            process.define(Definition { domain: space.domain.0, key, ..definition })?;
             Some((process.register_string(bytes(given.name()))?, key))
         })?;
         let (schema, clock) = (given.schemaId, semantics.time_domain);
-        let is_deferred = is_deferred || scopes::is_changing(scope);
-        COUNTERS.insert(domain.0.into(), id, Self { name, key, schema, clock, scope, is_deferred })
+        let is_deferred = has_whereabouts || has_changes || scopes::is_changing(scope);
+        COUNTERS.insert(
+            space.key(),
+            id,
+            Self { name, key, schema, clock, scope, is_deferred, has_changes },
+        )
     }
 
     #[inline(always)]
-    pub fn find(domain: Domain, id: u64) -> Option<&'static Self> {
-        let counter = COUNTERS.get(domain.0.into(), id);
+    pub fn find(space: Namespace, id: u64) -> Option<&'static Self> {
+        let counter = COUNTERS.get(space.key(), id);
         if counter.is_none() {
             Unkept::UnknownCounter.count();
         }
@@ -104,14 +116,16 @@ impl nvtxide_format::Output for Bytes {
 
 /// Makes the text of a counter's definition.
 struct Description {
-    domain: Domain,
+    space: Namespace,
     /// Holds for the fields that have none of their own.
     whole: Option<CounterSemantics>,
     text: Bytes,
     /// Of the field at hand.
     path: PageVec<u8>,
     fields_left: usize,
-    is_deferred: bool,
+    /// A field gives the sample's scope or time.
+    has_whereabouts: bool,
+    has_changes: bool,
 }
 
 impl Description {
@@ -120,7 +134,7 @@ impl Description {
         for entry in entries {
             let Some(left) = self.fields_left.checked_sub(1) else { break };
             self.fields_left = left;
-            self.is_deferred |= matches!(entry.role, Role::Scope | Role::Time);
+            self.has_whereabouts |= matches!(entry.role, Role::Scope | Role::Time);
             self.path.extend(b".")?;
             self.path.extend(
                 Some(key_of(entry.label)).filter(|key| !key.is_empty()).unwrap_or(b"value"),
@@ -131,14 +145,17 @@ impl Description {
                 NVTX_SCOPE_NONE
             };
             let semantics = entry.semantics.counter.or(self.whole);
-            match entry.nested(&TYPES, self.domain.0.into()) {
+            match entry.nested(&TYPES, self.space.key()) {
                 Some(schema) if depth_left > 0 => {
                     let whole = std::mem::replace(&mut self.whole, semantics);
                     self.add_fields(&schema.entries, depth_left - 1)?;
                     self.whole = whole;
                 }
+                None if entry.role != Role::Data => {
+                    self.add_meaning(None, NVTX_SCOPE_NONE, None, false);
+                }
                 None if semantics.is_some() || scope != NVTX_SCOPE_NONE => {
-                    self.add_meaning(semantics, scope, entry.largest_integer());
+                    self.add_meaning(semantics, scope, entry.largest_integer(), true);
                 }
                 _ => {}
             }
@@ -152,17 +169,27 @@ impl Description {
         semantics: Option<CounterSemantics>,
         scope: u64,
         largest: Option<u64>,
+        is_counter: bool,
     ) {
-        let CounterSemantics { flags, unit, numerator, denominator } = semantics
-            .unwrap_or(CounterSemantics { flags: 0, unit: 0, numerator: 1, denominator: 1 });
-        self.is_deferred |=
+        let CounterSemantics { flags, unit, numerator, denominator, limits } =
+            semantics.unwrap_or(CounterSemantics::PLAIN);
+        self.has_changes |=
             flags & NVTX_COUNTER_FLAG_VALUETYPES == NVTX_COUNTER_FLAG_VALUETYPE_DELTA;
         let full_scale = largest.filter(|_| flags & NVTX_COUNTER_FLAG_NORMALIZE != 0).unwrap_or(1);
-        let scope =
-            if scopes::is_changing(scope) { 0 } else { scopes::path_of(self.domain, scope) };
+        let scope = if scopes::is_changing(scope) { 0 } else { scopes::path_of(self.space, scope) };
         let (path, unit, scope) = (&self.path[..], key_of(unit), scopes::text(scope));
-        Meaning { path, unit, scope, flags, numerator, denominator, full_scale }
-            .encode(&mut self.text);
+        Meaning {
+            path,
+            unit,
+            scope,
+            flags,
+            numerator,
+            denominator,
+            full_scale,
+            limits,
+            is_counter,
+        }
+        .encode(&mut self.text);
     }
 }
 

@@ -4,14 +4,17 @@
 use super::counters::Counter;
 use super::details::Details;
 use super::file::Unkept;
-use super::names::Domain;
+use super::names::Namespace;
 use super::payload::{Edge, Encoded, Precedence, TYPES, TokenWriter, Whereabouts};
+use super::sums::Series;
 use super::thread::{self, ThreadState};
-use super::{clocks, scopes};
+use super::{changes, clocks, process, scopes};
 use crate::abi::*;
 use crate::edge::guard;
+use crate::os::clock;
 use crate::schema::{Borrowed, EventKind, Flex, Moment, Payload};
-use nvtxide_format::deferred::{Deferred, DeferredKind, NEVER, Place, Timestamp};
+use nvtxide_format::deferred::{Deferred, DeferredKind, NEVER, OWN_CLOCK, Place, Timestamp};
+use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::record;
 use nvtxide_format::token::Number;
 
@@ -21,16 +24,16 @@ const TIMESTAMP_STYLE: u64 = 3 << 32;
 /// What holds for the events that say nothing else. The ids are the program's.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Defaults {
-    pub domain: Domain,
+    pub space: Namespace,
     /// The number of an NVTXW stream, or 0.
     pub stream: u32,
     pub scope: u64,
     pub clock: u64,
 }
 
-impl From<Domain> for Defaults {
-    fn from(domain: Domain) -> Self {
-        Self { domain, stream: 0, scope: NVTX_SCOPE_NONE, clock: NVTX_TIME_DOMAIN_ID_NONE }
+impl From<Namespace> for Defaults {
+    fn from(space: Namespace) -> Self {
+        Self { space, stream: 0, scope: NVTX_SCOPE_NONE, clock: NVTX_TIME_DOMAIN_ID_NONE }
     }
 }
 
@@ -40,12 +43,23 @@ pub enum SampleValue<'a> {
     Payload(Payload<'a>),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum SampleTime {
+    Now,
+    /// On the counter's clock.
+    Ticks(i64),
+    /// In a field of the sample.
+    Inside,
+}
+
 /// One call's worth of deferred events.
 pub struct Submission<'a> {
     thread: &'a mut ThreadState,
     defaults: Defaults,
     /// The scope that was looked up last, and its path.
     scope: (u64, u32),
+    /// If not, only changes of counters are looked at, for their sums.
+    is_kept: bool,
     is_valid: bool,
 }
 
@@ -60,8 +74,10 @@ impl Submission<'_> {
     pub fn run_now(defaults: Defaults, work: impl FnOnce(&mut Submission<'_>)) -> bool {
         let mut is_valid = true;
         thread::with(|thread| {
-            if thread.keeps(defaults.domain) {
-                let mut submission = Submission { thread, defaults, scope: (0, 0), is_valid };
+            let is_kept = thread.keeps(defaults.space.domain);
+            if !defaults.space.domain.is_excluded() {
+                let mut submission =
+                    Submission { thread, defaults, scope: (0, 0), is_kept, is_valid };
                 work(&mut submission);
                 is_valid = submission.is_valid;
             }
@@ -70,27 +86,31 @@ impl Submission<'_> {
     }
 
     pub fn event(&mut self, list: &[Payload<'_>]) {
-        self.event_in(list, None, None);
+        if self.is_kept {
+            self.event_in(list, None, None);
+        }
     }
 
     pub fn events(&mut self, batch: Borrowed<'_, nvtxEventBatch_t>) {
-        let domain = self.defaults.domain.0.into();
-        let Some(events) = TYPES.items(domain, batch.events(), batch.flex()) else {
+        if !self.is_kept {
+            return;
+        }
+        let Some(events) = TYPES.items(self.defaults.space.key(), batch.events(), batch.flex())
+        else {
             return self.refuse(Unkept::UnknownSchema);
         };
         events.for_each(|event| self.event_in(&[event], batch.flex(), Some(batch.scope)));
     }
 
     fn event_in(&mut self, list: &[Payload<'_>], flex: Option<Flex<'_>>, batch_scope: Option<u64>) {
-        let Defaults { domain, stream, scope, clock } = self.defaults;
-        let kind_of =
-            |payload: &Payload<'_>| TYPES.schema(domain.0.into(), payload.schemaId)?.event;
+        let Defaults { space, stream, scope, clock } = self.defaults;
+        let kind_of = |payload: &Payload<'_>| TYPES.schema(space.key(), payload.schemaId)?.event;
         let mut known =
             Whereabouts { kind: list.iter().rev().find_map(kind_of), ..Whereabouts::default() };
         known.set_scope(scope, Precedence::Default, Moment::Any);
         known.set_scope(batch_scope.unwrap_or(NVTX_SCOPE_NONE), Precedence::Batch, Moment::Any);
         let writer = TokenWriter::new(Details::NONE, &mut self.thread.scratch.payload, Some(known));
-        let Encoded { details, whereabouts } = writer.encode(domain, list, flex);
+        let Encoded { details, whereabouts } = writer.encode(space, list, flex);
         let found = whereabouts.unwrap_or(known);
         let Some((kind, edges)) = classify(&found) else { return self.refuse(Unkept::NoTimestamp) };
 
@@ -101,21 +121,25 @@ impl Submission<'_> {
         let [start, end] = edges.map(|edge| {
             let scope =
                 if scopes::is_own_thread(edge.scope) { NVTX_SCOPE_NONE } else { edge.scope };
-            timestamp(edge.ticks, [edge.clock, clock], path_of(&mut self.scope, domain, scope))
+            timestamp(edge.ticks, [edge.clock, clock], path_of(&mut self.scope, space, scope))
         });
-        let place = Place { is_own_thread, stream, pid: found.pid, tid: found.tid };
+        let place =
+            Place { is_own_thread, session: space.session, stream, pid: found.pid, tid: found.tid };
         let event =
             Deferred { kind, label: 0, start, end, range_id: found.range_id.unwrap_or(0), place };
-        self.thread.encoder.deferred(domain, &details, &event);
+        inherit_category(space, details.category);
+        self.thread.encoder.deferred(space.domain, &details, &event);
     }
 
-    /// `time` comes before one in the sample itself. Its clock may be 0.
-    pub fn sample(&mut self, counter: &Counter, value: SampleValue<'_>, time: Option<(i64, u64)>) {
-        let Defaults { domain, scope, clock, .. } = self.defaults;
+    pub fn sample(&mut self, counter: &Counter, value: SampleValue<'_>, time: SampleTime) {
+        if !self.is_kept && !counter.has_changes {
+            return;
+        }
+        let Defaults { space, scope, clock, .. } = self.defaults;
         let mut found = Whereabouts::default();
         found.set_scope(scope, Precedence::Default, Moment::Any);
         found.set_scope(counter.scope, Precedence::Default, Moment::Any);
-        let details = match value {
+        let mut details = match value {
             SampleValue::Number(number) => {
                 Details { payload: number.map(record::Payload::Number), ..counter.details() }
             }
@@ -125,29 +149,52 @@ impl Submission<'_> {
                     &mut self.thread.scratch.payload,
                     Some(found),
                 );
-                let encoded = writer.encode(domain, &[payload], None);
+                let encoded = writer.encode(space, &[payload], None);
                 found = encoded.whereabouts.unwrap_or(found);
                 counter.keep_key(encoded.details)
             }
         };
         let [own, _] = found.edges;
-        let Some((ticks, own_clock)) = time.or(own.ticks.map(|ticks| (ticks, own.clock))) else {
-            return self.refuse(Unkept::NoTimestamp);
+        let scope = path_of(&mut self.scope, space, own.scope);
+        let start = match time {
+            SampleTime::Now => Timestamp { ticks: 0, clock: OWN_CLOCK, scope },
+            SampleTime::Ticks(ticks) => timestamp(Some(ticks), [counter.clock, clock], scope),
+            SampleTime::Inside if own.ticks.is_none() => return self.refuse(Unkept::NoTimestamp),
+            SampleTime::Inside => timestamp(own.ticks, [own.clock, counter.clock, clock], scope),
         };
-        let scope = path_of(&mut self.scope, domain, own.scope);
-        let start = timestamp(Some(ticks), [own_clock, counter.clock, clock], scope);
-        let event = Deferred { start, end: start, ..Deferred::new(DeferredKind::Sample, 0, 0, 0) };
-        self.thread.encoder.deferred(domain, &details, &event);
+        let mut event =
+            Deferred { start, end: start, ..Deferred::new(DeferredKind::Sample, 0, 0, 0) };
+        event.place.session = space.session;
+        if let Some(sample) = details.payload.filter(|_| counter.has_changes) {
+            let (series, tokens) =
+                (Series::new(space.key(), counter.key, scope), &mut self.thread.scratch.text);
+            let Some(count) = series.add(sample).filter(|_| self.is_kept) else { return };
+            let Some(now_ns) = series.put_with_sums(sample, tokens) else {
+                return self.refuse(Unkept::BadPayload);
+            };
+            (event.kind, event.range_id, event.end.ticks) = (DeferredKind::Change, count, now_ns);
+            details.payload = Some(record::Payload::Tokens(tokens));
+        } else if time == SampleTime::Now {
+            event.end.ticks = clock::monotonic_ns();
+        }
+        if time == SampleTime::Now {
+            event.start.ticks = event.end.ticks;
+        }
+        if self.is_kept {
+            self.thread.encoder.deferred(space.domain, &details, &event);
+        }
     }
 
     pub fn samples(&mut self, batch: Borrowed<'_, nvtxCounterBatch_t>) {
-        let domain = self.defaults.domain;
-        let Some(counter) = Counter::find(domain, batch.counterId) else {
+        let space = self.defaults.space;
+        let Some(counter) = Counter::find(space, batch.counterId) else {
             self.is_valid = false;
             return;
         };
-        let Some(samples) = TYPES.items(domain.0.into(), batch.samples(counter.schema), None)
-        else {
+        if !self.is_kept && !counter.has_changes {
+            return;
+        }
+        let Some(samples) = TYPES.items(space.key(), batch.samples(counter.schema), None) else {
             return self.refuse(Unkept::UnknownSchema);
         };
         let given = |index: i64| Some(batch.timestamps().word(index as usize * 8)? as i64);
@@ -159,13 +206,33 @@ impl Submission<'_> {
                 NVTX_COUNTER_BATCH_FLAG_ENDTIME_INTERVAL_PAIR => stepped(index - last),
                 _ => given(index),
             };
-            self.sample(counter, SampleValue::Payload(sample), ticks.map(|ticks| (ticks, 0)));
+            self.sample(
+                counter,
+                SampleValue::Payload(sample),
+                ticks.map_or(SampleTime::Inside, SampleTime::Ticks),
+            );
         }
     }
 
     fn refuse(&mut self, reason: Unkept) {
         reason.count();
         self.is_valid = false;
+    }
+}
+
+/// The encoder sees to this for the categories that are no session's.
+fn inherit_category(Namespace { domain, session }: Namespace, key: u32) {
+    if session != 0 && key != 0 && changes::generation() != 1 {
+        let named = Definition {
+            domain: domain.0,
+            key,
+            id: session.into(),
+            ..Definition::new(Subject::Category, &[])
+        };
+        process::with(|process| {
+            process.definitions.inherit(named);
+            Some(())
+        });
     }
 }
 
@@ -179,9 +246,9 @@ fn timestamp<const N: usize>(ticks: Option<i64>, clocks: [u64; N], scope: u32) -
     }
 }
 
-fn path_of(last: &mut (u64, u32), domain: Domain, scope: u64) -> u32 {
+fn path_of(last: &mut (u64, u32), space: Namespace, scope: u64) -> u32 {
     if last.0 != scope {
-        *last = (scope, scopes::path_of(domain, scope));
+        *last = (scope, scopes::path_of(space, scope));
     }
     last.1
 }

@@ -25,6 +25,7 @@ mod process;
 mod scopes;
 mod sessions;
 mod stream;
+mod sums;
 mod thread;
 
 use crate::abi::{NvtxGetExportTableFunc_t, c_int, nvtxExtModuleInfo_t};

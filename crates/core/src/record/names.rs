@@ -15,6 +15,35 @@ static EXCLUDED: [AtomicBool; MAX_DOMAINS] = [const { AtomicBool::new(false) }; 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Domain(pub u16);
 
+/// Where the ids hold that a program gives or gets: those of schemas, scopes, counters, clocks,
+/// categories and ranges. Each NVTXW session has its own in each domain.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Namespace {
+    pub domain: Domain,
+    /// 0 for NVTX's own calls.
+    pub session: u32,
+}
+
+impl Namespace {
+    #[inline(always)]
+    pub fn of(handle: nvtxDomainHandle_t) -> Self {
+        Domain::of(handle).into()
+    }
+
+    /// For a [`Table`](crate::schema::Table). The odd factor spreads the sessions over its buckets.
+    #[inline(always)]
+    pub fn key(self) -> u64 {
+        u64::from(self.session) * (MAX_DOMAINS as u64 + 1) + u64::from(self.domain.0)
+    }
+}
+
+impl From<Domain> for Namespace {
+    #[inline(always)]
+    fn from(domain: Domain) -> Self {
+        Self { domain, session: 0 }
+    }
+}
+
 /// How a call gives its domain.
 pub trait InDomain: Copy {
     /// Not checked.

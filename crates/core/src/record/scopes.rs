@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::details::Message;
-use super::names::Domain;
+use super::names::Namespace;
 use super::{changes, process};
 use crate::abi::*;
 use crate::os::{self, PageVec};
@@ -16,10 +16,12 @@ const ROOT: &[u8] = b"/";
 const MAX_PATH: usize = 1024;
 
 static REGISTERED: Table<u32> = Table::new();
+/// By the id of a scope of the hardware, and the logical core.
+static HARDWARE: Table<u32> = Table::new();
 
 /// `None` for want of memory.
-pub fn register(domain: Domain, id: u64, given: Borrowed<'_, nvtxScopeAttr_t>) -> Option<()> {
-    let parent = text(path_of(domain, given.parentScope));
+pub fn register(space: Namespace, id: u64, given: Borrowed<'_, nvtxScopeAttr_t>) -> Option<()> {
+    let parent = text(path_of(space, given.parentScope));
     let mut own = given.path().map_or(&[][..], |path| path.to_bytes());
     while let [b'/', rest @ ..] = own {
         own = rest;
@@ -30,13 +32,22 @@ pub fn register(domain: Domain, id: u64, given: Borrowed<'_, nvtxScopeAttr_t>) -
         (b"" | ROOT, only) | (only, b"") => path.extend(only)?,
         _ => [parent, b"/", own].into_iter().try_for_each(|part| path.extend(part))?,
     }
-    REGISTERED.insert(domain.0.into(), id, define(&path[..path.len().min(MAX_PATH)])?)
+    REGISTERED.insert(space.key(), id, define(&path[..path.len().min(MAX_PATH)])?)
 }
 
 /// Whether a scope's path depends on the thread that asks, or on where that runs.
 pub fn is_changing(id: u64) -> bool {
-    is_own_thread(id)
-        || matches!(id, NVTX_SCOPE_CURRENT_HW_CPU_LOGICAL | NVTX_SCOPE_CURRENT_HW_INNERMOST)
+    is_own_thread(id) || is_own_hardware(id)
+}
+
+fn is_own_hardware(id: u64) -> bool {
+    matches!(
+        id,
+        NVTX_SCOPE_CURRENT_HW_SOCKET
+            | NVTX_SCOPE_CURRENT_HW_CPU_PHYSICAL
+            | NVTX_SCOPE_CURRENT_HW_CPU_LOGICAL
+            | NVTX_SCOPE_CURRENT_HW_INNERMOST
+    )
 }
 
 pub fn is_own_thread(id: u64) -> bool {
@@ -44,32 +55,51 @@ pub fn is_own_thread(id: u64) -> bool {
 }
 
 /// Also sees to it that this process's file has the path.
-pub fn path_of(domain: Domain, id: u64) -> u32 {
-    let numbered = |name: &str, number: u32| {
-        let mut path = std::io::Cursor::new([0; 24]);
-        write!(path, "{name}[{number}]").ok()?;
-        define(&path.get_ref()[..path.position() as usize])
-    };
+pub fn path_of(space: Namespace, id: u64) -> u32 {
     let path = match id {
         NVTX_SCOPE_NONE => None,
         NVTX_SCOPE_ROOT => define(ROOT),
         NVTX_SCOPE_CURRENT_HW_MACHINE => define(b"machine"),
-        NVTX_SCOPE_CURRENT_HW_SOCKET => define(b"socket"),
-        NVTX_SCOPE_CURRENT_HW_CPU_PHYSICAL => define(b"core"),
         NVTX_SCOPE_CURRENT_HYPERVISOR => define(b"hypervisor"),
         NVTX_SCOPE_CURRENT_VM => define(b"VM"),
         NVTX_SCOPE_CURRENT_KERNEL => define(b"kernel"),
         NVTX_SCOPE_CURRENT_CONTAINER => define(b"container"),
         NVTX_SCOPE_CURRENT_OS => define(b"OS"),
         NVTX_SCOPE_CURRENT_SW_PROCESS => define(b"process"),
-        _ if is_own_thread(id) => numbered("thread", os::thread::id()),
-        _ if is_changing(id) => numbered("CPU", os::thread::cpu()),
-        _ => match REGISTERED.get(domain.0.into(), id) {
-            Some(&path) if changes::generation() == 1 => Some(path),
-            inherited => inherited.and_then(|&path| define(text(path))),
-        },
+        _ if is_own_thread(id) => define_formatted(format_args!("thread[{}]", os::thread::id())),
+        _ if is_own_hardware(id) => hardware(id, os::thread::cpu()),
+        _ => REGISTERED.get(space.key(), id).copied().and_then(inherit),
     };
     path.unwrap_or(0)
+}
+
+fn hardware(id: u64, cpu: u32) -> Option<u32> {
+    if let Some(&path) = HARDWARE.get(id, cpu.into()) {
+        return inherit(path);
+    }
+    let path = match id {
+        NVTX_SCOPE_CURRENT_HW_SOCKET => match os::thread::socket_and_core(cpu) {
+            Some([socket, _]) => define_formatted(format_args!("socket[{socket}]")),
+            None => define(b"socket"),
+        },
+        NVTX_SCOPE_CURRENT_HW_CPU_PHYSICAL => match os::thread::socket_and_core(cpu) {
+            Some([socket, core]) => define_formatted(format_args!("socket[{socket}]/core[{core}]")),
+            None => define(b"core"),
+        },
+        _ => define_formatted(format_args!("CPU[{cpu}]")),
+    }?;
+    HARDWARE.insert(id, cpu.into(), path).map(|()| path)
+}
+
+/// For a path that may have been defined before a fork.
+fn inherit(path: u32) -> Option<u32> {
+    if changes::generation() == 1 { Some(path) } else { define(text(path)) }
+}
+
+fn define_formatted(text: std::fmt::Arguments<'_>) -> Option<u32> {
+    let mut path = std::io::Cursor::new([0; 40]);
+    path.write_fmt(text).ok()?;
+    define(&path.get_ref()[..path.position() as usize])
 }
 
 /// Empty for no scope.

@@ -8,41 +8,37 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Whether each is open.
 static SESSIONS: Table<bool> = Table::new();
-/// Each open one, with its session.
-static STREAMS: Table<Option<(usize, Defaults)>> = Table::new();
+/// Each open one.
+static STREAMS: Table<Option<Defaults>> = Table::new();
 static NEXT_NUMBER: AtomicU32 = AtomicU32::new(1);
 
 /// Starts the recorder, if it does not run yet. `None` if it cannot record.
-pub fn begin(config: &[u8]) -> Option<usize> {
+pub fn begin(config: &[u8]) -> Option<u32> {
     let output = option(config, b"output").and_then(|folder| str::from_utf8(folder).ok());
     if !super::start(output.unwrap_or(nvtxide_setup::settings::DEFAULT_OUTPUT)) {
         return None;
     }
     let session = NEXT_NUMBER.fetch_add(1, Relaxed);
-    SESSIONS.insert(0, session.into(), true).map(|()| session as usize)
+    SESSIONS.insert(0, session.into(), true).map(|()| session)
 }
 
-pub fn is_open(session: usize) -> bool {
-    SESSIONS.get(0, session as u64) == Some(&true)
+pub fn is_open(session: u32) -> bool {
+    SESSIONS.get(0, session.into()) == Some(&true)
 }
 
-pub fn end(session: usize) -> Option<()> {
-    if is_open(session) { SESSIONS.insert(0, session as u64, false) } else { None }
+pub fn end(session: u32) -> Option<()> {
+    if is_open(session) { SESSIONS.insert(0, session.into(), false) } else { None }
 }
 
-pub fn open_stream(session: usize, defaults: Defaults) -> Option<usize> {
-    if !is_open(session) {
-        return None;
-    }
+pub fn open_stream(defaults: Defaults) -> Option<usize> {
     let stream = NEXT_NUMBER.fetch_add(1, Relaxed);
-    STREAMS.insert(0, stream.into(), Some((session, Defaults { stream, ..defaults })))?;
+    STREAMS.insert(0, stream.into(), Some(Defaults { stream, ..defaults }))?;
     Some(stream as usize)
 }
 
 /// `None` unless it is open, and its session too.
 pub fn stream(number: usize) -> Option<Defaults> {
-    let (session, defaults) = (*STREAMS.get(0, number as u64)?)?;
-    is_open(session).then_some(defaults)
+    (*STREAMS.get(0, number as u64)?).filter(|defaults| is_open(defaults.space.session))
 }
 
 pub fn close_stream(number: usize) -> Option<()> {

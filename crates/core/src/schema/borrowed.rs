@@ -274,6 +274,20 @@ impl<'a> Links<'a> {
     }
 }
 
+impl Borrowed<'_, nvtxSemanticsCounter_t> {
+    /// Their type, and the bits of each that the flags ask for.
+    pub fn limits(&self) -> [u64; 3] {
+        let has = |flag: u64| self.flags & flag != 0;
+        // SAFETY: each member of a limit is 64 bits of a number.
+        let (min, max) = unsafe { (self.min.u64, self.max.u64) };
+        [
+            if has(NVTX_COUNTER_FLAG_LIMITS) { self.limitType as u64 } else { 0 },
+            if has(NVTX_COUNTER_FLAG_LIMIT_MIN) { min } else { 0 },
+            if has(NVTX_COUNTER_FLAG_LIMIT_MAX) { max } else { 0 },
+        ]
+    }
+}
+
 /// Some bytes, and the id of the schema that explains them.
 pub type Payload<'a> = Borrowed<'a, nvtxPayloadData_t>;
 

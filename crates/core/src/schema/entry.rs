@@ -95,6 +95,13 @@ pub struct CounterSemantics {
     /// A value times this fraction is in the unit. Neither part is 0.
     pub numerator: u64,
     pub denominator: u64,
+    /// Their type, and the bits of the lower and the upper one. Zeros if the flags ask for neither.
+    pub limits: [u64; 3],
+}
+
+impl CounterSemantics {
+    pub const PLAIN: Self =
+        Self { flags: 0, unit: 0, numerator: 1, denominator: 1, limits: [0; 3] };
 }
 
 impl Semantics {
@@ -104,6 +111,7 @@ impl Semantics {
             unit: given.unit().map_or(0, label),
             numerator: given.unitScaleNumerator.max(1),
             denominator: given.unitScaleDenominator.max(1),
+            limits: given.limits(),
         });
         let time_domain = list.time_domain().unwrap_or(NVTX_TIME_DOMAIN_ID_NONE);
         Self { time_domain, scope: list.scope().unwrap_or(NVTX_SCOPE_NONE), counter }

@@ -26,9 +26,11 @@ impl<'a> Region<'a> {
         Self { start: start.cast(), length, call: PhantomData }
     }
 
-    /// Where the pointer at the start of this region leads. Only a walk calls this, and only where
-    /// the schema says that such a pointer lies.
-    pub(super) fn pointee(self) -> Option<Self> {
+    /// Where the pointer at the start of this region leads.
+    ///
+    /// # Safety
+    /// The region is part of a payload whose schema says that a pointer lies here, and may be followed.
+    pub(super) unsafe fn pointee(self) -> Option<Self> {
         let address = unsigned(self.first(size_of::<usize>())?) as usize;
         // SAFETY: whoever made the payload's region vouched for its schema.
         Some(unsafe { Self::new(std::ptr::with_exposed_provenance(address), UNBOUNDED) })

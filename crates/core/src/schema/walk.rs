@@ -167,7 +167,9 @@ impl<'a, S: Sink> Walk<'a, S> {
                 self.sink.pointer(bytes);
                 match self.within_event(word) {
                     Some(region) => Some(region),
-                    None if place == (Place::Pointer { is_deep: true }) => at.pointee(),
+                    #[allow(unsafe_code)]
+                    // SAFETY: `at` is where the payload's schema has this entry, a deep pointer.
+                    None if place == (Place::Pointer { is_deep: true }) => unsafe { at.pointee() },
                     None if self.count(entry, frame, Region::EMPTY) == Some(0)
                         && entry.count != Count::ZeroTerminated =>
                     {

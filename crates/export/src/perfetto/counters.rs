@@ -7,9 +7,6 @@ use nvtxide_reader::{Event, Level, prefix};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, Hash};
 
-/// In bytes. Each number of a counter repeats its name, description and unit.
-const LONGEST_NAME: usize = 256;
-
 #[derive(Default)]
 pub struct Counters {
     described: HashSet<u64, foldhash::fast::RandomState>,
@@ -57,11 +54,11 @@ impl Counters {
         packets.child_track(id, parent, &title, |out| {
             if let Some(description) = sample.sample.and_then(|it| it.counter.description.as_ref())
             {
-                out.text(track::DESCRIPTION, prefix(description, LONGEST_NAME));
+                out.text(track::DESCRIPTION, prefix(description, Level::LONGEST_TEXT));
             }
             out.message(track::COUNTER, |out| {
                 if let Some(unit) = level.unit {
-                    out.text(counter::UNIT_NAME, prefix(unit, LONGEST_NAME));
+                    out.text(counter::UNIT_NAME, prefix(unit, Level::LONGEST_TEXT));
                 }
             });
         });

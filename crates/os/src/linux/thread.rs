@@ -1,6 +1,7 @@
 //! The calling thread.
 
 use std::ffi::c_void;
+use std::io::Write;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -15,6 +16,19 @@ pub fn cpu() -> u32 {
     let _errno = crate::KeepErrno::new();
     // SAFETY: sched_getcpu has no preconditions.
     unsafe { libc::sched_getcpu() }.try_into().unwrap_or(0)
+}
+
+/// The socket of a logical core, and its physical core in that socket. `None` if the system does not
+/// tell.
+pub fn socket_and_core(cpu: u32) -> Option<[u32; 2]> {
+    let _host = crate::Undisturbed::new();
+    let read = |name: &str| {
+        let (mut path, mut number) = (std::io::Cursor::new([0; 80]), [0; 16]);
+        write!(path, "/sys/devices/system/cpu/cpu{cpu}/topology/{name}").ok()?;
+        let path = str::from_utf8(&path.get_ref()[..path.position() as usize]).ok()?;
+        str::from_utf8(super::file::read_start(path, &mut number).trim_ascii()).ok()?.parse().ok()
+    };
+    Some([read("physical_package_id")?, read("core_id")?])
 }
 
 /// Unique among the threads that are running, and never 0.

@@ -28,6 +28,11 @@ pub fn cpu() -> u32 {
     u32::from(core.Group) * 64 + u32::from(core.Number)
 }
 
+/// Always `None`: Windows numbers neither its sockets nor its physical cores.
+pub fn socket_and_core(_cpu: u32) -> Option<[u32; 2]> {
+    None
+}
+
 /// Unique among the threads that are running, and never 0.
 pub fn handle() -> usize {
     id() as usize

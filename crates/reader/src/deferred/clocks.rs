@@ -20,17 +20,25 @@ const TOOL: u64 = NVTX_TIMESTAMP_TYPE_TOOL_PROVIDED;
 /// the other in LLVM's.
 const EITHER: u64 = NVTX_TIMESTAMP_TYPE_CPP_HIGH_RESOLUTION_CLOCK;
 
-/// A timestamp type, or a time domain with its NVTX domain.
+/// Where a program's ids hold: an NVTX domain, and an NVTXW session or 0.
+pub type Namespace = (u16, u32);
+
+/// A timestamp type, or a time domain with its namespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Clock(u16, u64);
+pub struct Clock(Namespace, u64);
 
 impl Clock {
     const fn of_type(id: u64) -> Self {
-        Self(0, id)
+        Self((0, 0), id)
     }
 
-    fn new(domain: u16, id: u64) -> Self {
-        Self(if id < NVTX_TIME_DOMAIN_ID_STATIC_START { 0 } else { domain }, id)
+    fn new((domain, session): Namespace, id: u64) -> Self {
+        match id {
+            NVTX_TIME_DOMAIN_ID_STATIC_START.. => Self((domain, session), id),
+            // Two sessions may hold the logs of two devices.
+            NVTX_TIMESTAMP_TYPE_GPU_GLOBALTIMER.. => Self((0, session), id),
+            _ => Self::of_type(id),
+        }
     }
 }
 
@@ -59,8 +67,8 @@ struct Step {
 #[derive(Clone, Default)]
 pub struct Clocks {
     time_domains: BTreeMap<Clock, TimeDomain>,
-    /// By NVTX domain and scope.
-    governing: HashMap<(u16, String), Clock>,
+    /// By namespace and scope.
+    governing: HashMap<(Namespace, String), Clock>,
     /// Under each of the two clocks, and leading to it from the other.
     sync_points: BTreeMap<Clock, BTreeMap<Clock, Vec<Point>>>,
     /// The next step from each clock that leads to the process's own.
@@ -75,20 +83,21 @@ impl Clocks {
     pub fn new(definitions: &Definitions, start: Point) -> Self {
         let mut this = Self { halfway_to_wall: start.from / 2 + start.to / 2, ..Self::default() };
         let mut readings = BTreeMap::from([(Clock::of_type(WALL), vec![start])]);
-        for &ClockFact { domain, clock, fact } in &definitions.clock_facts {
-            let clock = Clock::new(domain, clock);
+        for &ClockFact { domain, session, clock, fact } in &definitions.clock_facts {
+            let space = (domain, session);
+            let clock = Clock::new(space, clock);
             match fact {
                 Fact::TimeDomain { scope, timestamp_type, ticks_per_second, start } => {
                     this.time_domains
                         .insert(clock, TimeDomain { timestamp_type, ticks_per_second, start });
                     if let Some(path) = definitions.known_string(scope) {
-                        this.governing.insert((domain, path.to_string()), clock);
+                        this.governing.insert((space, path.to_string()), clock);
                     }
                 }
                 Fact::SyncPoint { ticks, other, other_ticks, slope } => {
                     let slope = Some(f64::from_bits(slope)).filter(|slope| slope.is_normal());
                     let (other, point) =
-                        (Clock::new(domain, other), Point { from: ticks, to: other_ticks, slope });
+                        (Clock::new(space, other), Point { from: ticks, to: other_ticks, slope });
                     for (from, to, point) in
                         [(clock, other, point), (other, clock, point.reversed())]
                     {
@@ -224,7 +233,7 @@ impl Clocks {
         /// Since 2017.
         const LEAP_SECONDS: i64 = 27;
         let (own_type, start) = match self.time_domains.get(&clock) {
-            Some(stated) => (Clock::of_type(stated.timestamp_type), stated.start),
+            Some(stated) => (Clock::new(clock.0, stated.timestamp_type), stated.start),
             None => (clock, NVTX_TIMER_START_UNKNOWN),
         };
         if own_type != clock && self.has_way(own_type) {
@@ -265,16 +274,16 @@ impl Clocks {
     }
 
     /// A timestamp that names no clock is on that of its scope, or of the nearest scope around that.
-    pub fn clock_of(&self, domain: u16, time: Timestamp, definitions: &Definitions) -> Clock {
+    pub fn clock_of(&self, space: Namespace, time: Timestamp, definitions: &Definitions) -> Clock {
         if time.clock != NVTX_TIMESTAMP_TYPE_NONE {
-            return Clock::new(domain, time.clock);
+            return Clock::new(space, time.clock);
         }
         if let Some(path) =
             definitions.known_string(time.scope).filter(|_| !self.governing.is_empty())
         {
             let outer = path.rmatch_indices('/').map(|(end, _)| &path[..end.max(1)]);
             let mut paths = [&**path].into_iter().chain(outer).chain(["/"]).take(MAX_CHAIN);
-            if let Some(clock) = paths.find_map(|path| self.governing.get(&(domain, path.into()))) {
+            if let Some(clock) = paths.find_map(|path| self.governing.get(&(space, path.into()))) {
                 return *clock;
             }
         }

@@ -1,8 +1,10 @@
 //! Events that brought their own times.
 //!
 //! They may be submitted in any order, so one segment reads all of a process's. What stands alone is
-//! shown at once. Ranges that nest or come in halves, and samples that add up, wait until the end.
+//! shown at once. Ranges that nest or come in halves, the marks that may lie in them, and samples that
+//! add up, wait until the end.
 
+mod changes;
 mod clocks;
 mod conversion;
 mod ranges;
@@ -11,13 +13,13 @@ mod survey;
 pub use survey::Survey;
 
 use crate::blocks::{Block, Blocks};
-use crate::counters::Totals;
-use crate::emitter::{Call, Emitter, Shape};
-use crate::{Kind, Thread, ThreadId, Visitor};
+use crate::emitter::{Call, Emitter};
+use crate::{Thread, ThreadId, Untimed, Visitor};
+use changes::Change;
 use foldhash::HashMap;
 use nvtxide_format::block::flag;
 use nvtxide_format::deferred::{Deferred, DeferredKind, NEVER, Place, Timestamp};
-use ranges::{Range, Waiting};
+use ranges::{Mark, Range, Waiting};
 use std::fs::File;
 use std::rc::Rc;
 
@@ -42,19 +44,15 @@ pub struct Track {
     submitter: Option<ThreadId>,
 }
 
-/// A sample of a counter whose values are changes.
-struct Change {
-    call: Call,
-    thread: Rc<Thread>,
-    scope: u32,
-    is_old: bool,
-}
-
 #[derive(Default)]
 pub struct Pending {
     threads: HashMap<Track, Rc<Thread>>,
     ranges: Waiting,
     changes: Vec<Change>,
+}
+
+fn nests(kind: DeferredKind) -> bool {
+    matches!(kind, DeferredKind::NestedRange | DeferredKind::Push | DeferredKind::Pop)
 }
 
 /// `call` has the time of the submission.
@@ -67,47 +65,47 @@ pub fn add<V: Visitor>(
     if !call.label.is_selected {
         return Ok(());
     }
-    let (source, domain) = (out.source, call.label.domain_number);
+    let (source, domain, session) = (out.source, call.label.domain_number, event.place.session);
+    let survey = &source.blocks.process.survey;
     let convert = |time: Timestamp| {
-        let clocks = &source.blocks.process.survey.clocks;
-        let (ns, _) =
-            clocks.convert(clocks.clock_of(domain, time, &source.definitions), time.ticks)?;
-        Some(source.trace_time(ns))
+        let clock = survey.clocks.clock_of((domain, session), time, &source.definitions);
+        survey.clocks.convert(clock, time.ticks).map(|(ns, _)| source.trace_time(ns))
     };
     let start_ns = convert(event.start);
     call.ns = start_ns.unwrap_or(call.ns);
-    let (scope, is_old) = (event.start.scope, out.is_catching_up);
-    if event.kind == DeferredKind::Sample {
-        let counter = out.counter(&call.label);
-        if V::PAYLOADS && counter.is_some_and(|counter| counter.has_changes) {
-            let change = Change { call, thread: submitter.clone(), scope, is_old };
-            out.memory.deferred.changes.push(change);
-            return Ok(());
-        }
-        return out.show_sample(&call, submitter, scope, &[]);
+    if session != 0 {
+        let label = &mut call.label;
+        label.category_index = source.definitions.category_index(domain, session, label.category);
     }
-
-    let nests =
-        matches!(event.kind, DeferredKind::NestedRange | DeferredKind::Push | DeferredKind::Pop);
-    let thread = match event.place.is_own_thread && !nests {
+    let is_old = out.is_catching_up;
+    let is_sample = matches!(event.kind, DeferredKind::Sample | DeferredKind::Change);
+    let is_submitters = if is_sample { event.place.tid == 0 } else { event.place.is_own_thread };
+    let thread = match is_submitters && !nests(event.kind) {
         true => submitter.clone(),
         false => thread_of(event, submitter, out),
     };
-    let mut range =
-        Range { call, thread, end_ns: None, is_timed: start_ns.is_some(), is_old, id: None };
+    let untimed = start_ns.is_none().then_some(Untimed::UnknownClock);
+    let mut range = Range { call, thread, end_ns: None, untimed, is_old, id: None, session };
     match event.kind {
-        DeferredKind::Mark | DeferredKind::Sample => {
-            let Range { call, thread, .. } = &range;
-            if out.wants(call, thread, Some(call.ns)) {
-                out.show_alone(call, Shape::new(Kind::Mark, thread, Some(call.ns)))?;
+        DeferredKind::Change if V::PAYLOADS => {
+            out.memory.deferred.changes.push(Change::new(event, range.call, range.thread, is_old));
+        }
+        DeferredKind::Sample | DeferredKind::Change => {
+            out.show_sample(&range.call, &range.thread, event.start.scope, &[])?;
+        }
+        DeferredKind::Mark => {
+            let mark = Mark { call: range.call, thread: range.thread, is_old };
+            if !survey.has_nesting || untimed.is_some() {
+                return mark.show_alone(out);
             }
+            let track = thread_of(event, submitter, out).id;
+            out.memory.deferred.ranges.marks.push((track, mark));
         }
         DeferredKind::Range | DeferredKind::NestedRange => {
             if event.end.ticks != NEVER {
-                range.end_ns = convert(event.end);
-                range.is_timed &= range.end_ns.is_some();
+                range.end_at(convert(event.end));
             }
-            if !nests {
+            if !nests(event.kind) {
                 return range.show_alone(out);
             }
             out.memory.deferred.ranges.nested.push(range);
@@ -116,11 +114,8 @@ pub fn add<V: Visitor>(
         DeferredKind::Pop => out.memory.deferred.ranges.pushes_and_pops.push((range, true)),
         DeferredKind::Start | DeferredKind::End => {
             range.id = Some(event.range_id);
-            out.memory
-                .deferred
-                .ranges
-                .starts_and_ends
-                .push((range, event.kind == DeferredKind::End));
+            let is_end = event.kind == DeferredKind::End;
+            out.memory.deferred.ranges.starts_and_ends.push((range, is_end));
         }
     }
     Ok(())
@@ -160,17 +155,7 @@ fn thread_of<V: Visitor>(
 
 /// Shows what has waited.
 pub fn finish<V: Visitor>(out: &mut Emitter<'_, V>) -> Result<(), V::Error> {
-    let Pending { ranges, mut changes, .. } = std::mem::take(&mut out.memory.deferred);
+    let Pending { ranges, changes, .. } = std::mem::take(&mut out.memory.deferred);
     ranges.show(out)?;
-    changes.sort_by_key(|change| change.call.ns);
-    let mut totals = HashMap::<_, Totals>::default();
-    for Change { call, thread, scope, is_old } in &changes {
-        let Some(counter) = out.counter(&call.label) else { continue };
-        let totals =
-            totals.entry((call.label.domain_number, call.label.category, *scope)).or_default();
-        out.is_catching_up = *is_old;
-        out.show_sample(call, thread, *scope, &totals.add(counter, call.payload.as_ref()))?;
-    }
-    out.is_catching_up = false;
-    Ok(())
+    changes::show(changes, out)
 }

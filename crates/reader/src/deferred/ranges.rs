@@ -1,8 +1,8 @@
-//! Joining the halves of deferred ranges, and nesting those that nest.
+//! Joining the halves of deferred ranges, and nesting those that nest with the marks in them.
 
 use crate::emitter::{Call, Emitter, Ending, Shape};
 use crate::nesting::Stack;
-use crate::{Kind, Thread, Visitor};
+use crate::{Kind, Thread, ThreadId, Untimed, Visitor};
 use foldhash::HashMap;
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -12,69 +12,107 @@ pub struct Range {
     pub call: Call,
     pub thread: Rc<Thread>,
     pub end_ns: Option<u64>,
-    /// Whether its times could be converted. If not, `call` has that of the submission.
-    pub is_timed: bool,
+    /// If its start could not be converted, `call` has the time of the submission.
+    pub untimed: Option<Untimed>,
     /// An earlier reading has seen all that is known of it.
     pub is_old: bool,
     pub id: Option<u64>,
+    /// The NVTXW session that the id belongs to, or 0.
+    pub session: u32,
+}
+
+pub struct Mark {
+    pub call: Call,
+    /// Where it lies if no deferred range is around it.
+    pub thread: Rc<Thread>,
+    pub is_old: bool,
+}
+
+impl Mark {
+    pub fn show_alone<V: Visitor>(&self, out: &mut Emitter<'_, V>) -> Result<(), V::Error> {
+        out.is_catching_up = self.is_old;
+        Stack::default().mark(&self.call, &self.thread, out)
+    }
 }
 
 /// A half comes with whether it is the end.
 #[derive(Default)]
 pub struct Waiting {
     pub nested: Vec<Range>,
+    /// Each with the track whose ranges it may lie in.
+    pub marks: Vec<(ThreadId, Mark)>,
     pub pushes_and_pops: Vec<(Range, bool)>,
     pub starts_and_ends: Vec<(Range, bool)>,
 }
 
 impl Range {
-    /// One with no true times is cut and has no end, so that no figure counts it.
     pub fn show_alone<V: Visitor>(&self, out: &mut Emitter<'_, V>) -> Result<(), V::Error> {
-        let end_ns = self.end_ns.filter(|_| self.is_timed);
-        let reaches = if self.is_timed { end_ns } else { Some(self.call.ns) };
+        let (shape, reaches) = match self.untimed {
+            None => (Shape::new(Kind::StartEnd, &self.thread, self.end_ns), self.end_ns),
+            Some(cause) => (Shape::untimed(&self.thread, cause), Some(self.call.ns)),
+        };
         if (self.is_old && reaches.is_some()) || !out.selects(&self.call, &self.thread, reaches) {
             return Ok(());
         }
-        let shape = Shape::new(Kind::StartEnd, &self.thread, end_ns);
-        out.show_alone(&self.call, Shape { cut: !self.is_timed, range_id: self.id, ..shape })
+        out.show_alone(&self.call, Shape { range_id: self.id, ..shape })
+    }
+
+    /// `None` is a time on an unknown clock.
+    pub fn end_at(&mut self, end_ns: Option<u64>) {
+        self.end_ns = end_ns;
+        self.untimed = self.untimed.or(match end_ns {
+            None => Some(Untimed::UnknownClock),
+            Some(end_ns) if end_ns < self.call.ns => Some(Untimed::Backwards),
+            Some(_) => None,
+        });
     }
 
     fn close(&mut self, mut end: Self) {
         // Both halves may be one struct, whose name the end leaves empty.
         end.call.label.is_named &= !end.call.label.name.as_str().is_empty();
         self.call.amend(Some(end.call.label), end.call.payload);
-        self.end_ns = Some(end.call.ns);
-        self.is_timed &= end.is_timed;
+        self.end_at(end.untimed.is_none().then_some(end.call.ns));
         self.is_old &= end.is_old;
     }
 
-    fn stack(&self) -> (crate::ThreadId, u16) {
+    fn stack(&self) -> (ThreadId, u16) {
         (self.thread.id, self.call.label.domain_number)
     }
 
     fn reach_ns(&self) -> u64 {
-        self.end_ns.map_or(u64::MAX, |end| end.max(self.call.ns))
+        self.end_ns.unwrap_or(u64::MAX)
     }
 }
 
 impl Waiting {
     pub fn show<V: Visitor>(mut self, out: &mut Emitter<'_, V>) -> Result<(), V::Error> {
         out.is_catching_up = false;
-        let by_id = |half: &Range| (half.call.label.domain_number, half.id);
+        let by_id = |half: &Range| (half.call.label.domain_number, half.session, half.id);
         for range in join(self.starts_and_ends, by_id, Kind::StartEnd, out) {
             range.show_alone(out)?;
         }
         self.nested.extend(join(self.pushes_and_pops, Range::stack, Kind::PushPop, out));
         self.nested.sort_by_key(|range| (range.stack(), range.call.ns, Reverse(range.reach_ns())));
+        let mut marks = HashMap::<_, Vec<Mark>>::default();
+        self.marks.sort_by_key(|(_, mark)| mark.call.ns);
+        for (track, mark) in self.marks.into_iter().rev() {
+            marks.entry((track, mark.call.label.domain_number)).or_default().push(mark);
+        }
         let mut nest: Option<Nest> = None;
         for range in self.nested {
             if let Some(other) = nest.take_if(|nest| (nest.thread.id, nest.domain) != range.stack())
             {
                 other.finish(out)?;
             }
-            nest.get_or_insert_with(|| Nest::new(&range)).add(range, out)?;
+            let new = || Nest::new(&range, marks.remove(&range.stack()).unwrap_or_default());
+            nest.get_or_insert_with(new).add(range, out)?;
         }
-        nest.map_or(Ok(()), |nest| nest.finish(out))
+        nest.map_or(Ok(()), |nest| nest.finish(out))?;
+        let mut rest = Vec::from_iter(marks.into_values().flatten());
+        rest.sort_by_key(|mark| mark.call.id);
+        rest.iter().try_for_each(|mark| mark.show_alone(out))?;
+        out.is_catching_up = false;
+        Ok(())
     }
 }
 
@@ -108,12 +146,14 @@ struct Nest {
     stack: Stack,
     /// The end of each open range, and whether the range is old.
     open: Vec<(u64, bool)>,
+    /// Those still to be shown, the latest first.
+    marks: Vec<Mark>,
 }
 
 impl Nest {
-    fn new(first: &Range) -> Self {
+    fn new(first: &Range, marks: Vec<Mark>) -> Self {
         let (thread, domain) = (first.thread.clone(), first.call.label.domain_number);
-        Self { thread, domain, stack: Stack::default(), open: Vec::new() }
+        Self { thread, domain, stack: Stack::default(), open: Vec::new(), marks }
     }
 
     /// A range that sticks out of the one that it starts in cannot nest, and stands alone.
@@ -122,17 +162,34 @@ impl Nest {
         mut range: Range,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        if range.is_timed {
-            self.close_until(range.call.ns, out)?;
+        if range.untimed.is_some() {
+            return range.show_alone(out);
         }
+        self.mark_before(range.call.ns, out)?;
+        self.close_until(range.call.ns, out)?;
         let reach_ns = range.reach_ns();
-        if !range.is_timed || self.open.last().is_some_and(|(end_ns, _)| *end_ns < reach_ns) {
+        if self.open.last().is_some_and(|(end_ns, _)| *end_ns < reach_ns) {
             return range.show_alone(out);
         }
         self.open.push((reach_ns, range.is_old));
         range.call.epoch = 0;
         out.is_catching_up = range.is_old;
         self.stack.push(range.call, &self.thread, out)
+    }
+
+    /// A mark at the very start of a range lies in it, and one at its very end does not.
+    fn mark_before<V: Visitor>(
+        &mut self,
+        now_ns: u64,
+        out: &mut Emitter<'_, V>,
+    ) -> Result<(), V::Error> {
+        while let Some(mark) = self.marks.pop_if(|mark| mark.call.ns < now_ns) {
+            self.close_until(mark.call.ns, out)?;
+            let thread = if self.open.is_empty() { &mark.thread } else { &self.thread };
+            out.is_catching_up = mark.is_old;
+            self.stack.mark(&mark.call, thread, out)?;
+        }
+        Ok(())
     }
 
     fn close_until<V: Visitor>(
@@ -149,6 +206,7 @@ impl Nest {
     }
 
     fn finish<V: Visitor>(mut self, out: &mut Emitter<'_, V>) -> Result<(), V::Error> {
+        self.mark_before(u64::MAX, out)?;
         self.close_until(u64::MAX - 1, out)?;
         out.is_catching_up = false;
         self.stack.abandon(|_| false, &self.thread, out)

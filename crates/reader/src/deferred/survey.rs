@@ -4,7 +4,7 @@ use super::clocks::{Accuracy, Clock, Clocks};
 use super::conversion::Point;
 use crate::blocks::Blocks;
 use crate::definitions::{Definitions, Domains};
-use crate::{ProcessFile, Unkept};
+use crate::{ProcessFile, Unsynced};
 use foldhash::HashMap;
 use nvtxide_format::block::flag;
 use nvtxide_format::deferred::{Deferred, DeferredKind, NEVER};
@@ -17,8 +17,9 @@ use std::io;
 pub struct Survey {
     pub clocks: Clocks,
     pub earliest_ns: Option<i64>,
-    unconverted: u64,
-    shifted: u64,
+    pub unsynced: Unsynced,
+    /// Whether there are ranges that a mark could lie in.
+    pub has_nesting: bool,
 }
 
 /// The timestamps that are on one clock.
@@ -40,11 +41,13 @@ impl Survey {
 
         let (mut usages, mut positions) = (Vec::new(), HashMap::default());
         each_event(&blocks, &file, |event, domain, submitted_ns| {
+            survey.has_nesting |= super::nests(event.kind);
+            let space = (domain, event.place.session);
             let is_whole = matches!(event.kind, DeferredKind::Range | DeferredKind::NestedRange);
             let end = Some(event.end).filter(|end| is_whole && end.ticks != NEVER);
             for time in [Some(event.start), end].into_iter().flatten() {
                 let (clock, ticks) =
-                    (survey.clocks.clock_of(domain, time, &definitions), time.ticks);
+                    (survey.clocks.clock_of(space, time, &definitions), time.ticks);
                 let position = *positions.entry(clock).or_insert(usages.len());
                 if position == usages.len() {
                     let (first_ticks, first_submitted_ns) = (ticks, submitted_ns);
@@ -74,32 +77,15 @@ impl Survey {
         match self.clocks.convert(usage.clock, usage.lowest) {
             Some((ns, Accuracy::Shifted)) => {
                 self.include(ns);
-                self.shifted += usage.count;
+                self.unsynced.shifted += usage.count;
             }
             Some((_, Accuracy::Exact)) => {}
-            None => self.unconverted += usage.count,
+            None => self.unsynced.unknown += usage.count,
         }
     }
 
     fn include(&mut self, ns: i64) {
         self.earliest_ns = Some(self.earliest_ns.map_or(ns, |earliest| earliest.min(ns)));
-    }
-
-    pub fn unkept(&self) -> impl Iterator<Item = Unkept> {
-        let counts = [
-            (
-                "timestamps on an unknown clock (placed at their submission, with no duration)",
-                self.unconverted,
-            ),
-            (
-                "timestamps on a clock with no sync point (placed near their submission)",
-                self.shifted,
-            ),
-        ];
-        counts
-            .into_iter()
-            .filter(|(_, count)| *count > 0)
-            .map(|(what, count)| Unkept { what: what.into(), count })
     }
 }
 

@@ -40,7 +40,6 @@ impl Labels {
         }
         let name = match label.name {
             label::Name::None => None,
-            label::Name::Unknown => Some(out.memory.unknown.clone()),
             label::Name::Text(text) => Some(out.name(text, false, self.spare.pop())),
             label::Name::Registered { text, .. } => Some(out.name(text, true, self.spare.pop())),
         };

@@ -22,11 +22,19 @@ impl Report<'_> {
             let times = [row.first_ns, row.last_ns].map(|ns| Time(ns as f64).to_string());
             [row.count.to_string()].into_iter().chain(times).collect()
         })?;
-        let columns = [("samples", 10), ("min", 11), ("mean", 11), ("max", 11), ("last", 11)];
+        let mut columns =
+            vec![("samples", 10), ("min", 11), ("mean", 11), ("max", 11), ("last", 11)];
+        let has_units = self.stats.counters.iter().any(|row| row.unit.is_some());
+        columns.extend(has_units.then_some(("unit", 8)));
         self.table_of_instants(out, "counter", &columns, &self.stats.counters, |row| {
             let values = row.values.map(|it| [it.min, it.mean(), it.max, it.last].map(number));
             let values = values.unwrap_or(["-"; 4].map(String::from));
-            [row.count.to_string()].into_iter().chain(values).collect()
+            let unit = row.unit.as_ref().map_or("-".into(), |unit| self.args.format.bare(unit));
+            [row.count.to_string()]
+                .into_iter()
+                .chain(values)
+                .chain(has_units.then_some(unit))
+                .collect()
         })
     }
 

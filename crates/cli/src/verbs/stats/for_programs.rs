@@ -1,6 +1,7 @@
 //! The rows of `stats` as CSV and JSON.
 
 use super::{FIGURES, Report, figures};
+use crate::notes::doubtful_times;
 use crate::tables::{self, Field, JsonLists, PLACE, place};
 use nvtxide_stats::{Instants, Row};
 use std::io::{self, Write};
@@ -36,9 +37,15 @@ impl<'a> Report<'a> {
         json.list("marks", &keys, self.stats.marks.iter().map(record))?;
         let counters = self.stats.counters.iter().map(|row| {
             let values = row.values.map(|it| [it.min, it.mean(), it.max, it.last].map(Field::Real));
-            record(row).chain(values.unwrap_or([Field::Null; 4]))
+            record(row)
+                .chain(values.unwrap_or([Field::Null; 4]))
+                .chain([row.unit.as_deref().into()])
         });
-        json.list("counters", &[&keys[..], &["min", "mean", "max", "last"]].concat(), counters)
+        json.list(
+            "counters",
+            &[&keys[..], &["min", "mean", "max", "last", "unit"]].concat(),
+            counters,
+        )
     }
 
     pub fn json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -115,10 +122,12 @@ impl<'a> Report<'a> {
             .unkept
             .iter()
             .map(|unkept| [Field::Text(&unkept.what), unkept.count.into()]);
+        let doubts =
+            doubtful_times(stats).into_iter().map(|(what, count)| [what.into(), count.into()]);
         json.list(
             "left_out",
             &["what", "count"],
-            unkept.chain((stats.totals.cut > 0).then_some(cut)),
+            unkept.chain(doubts).chain((stats.totals.cut > 0).then_some(cut)),
         )?;
         json.finish()
     }

@@ -159,7 +159,7 @@ struct Report<'a> {
 impl<'a> Report<'a> {
     /// The columns that say whose row it is.
     fn owner_keys(&self) -> &'static [&'static str] {
-        const KEYS: [&str; 5] = ["rank", "pid", "host", "tid", "thread"];
+        const KEYS: [&str; 6] = ["rank", "pid", "host", "tid", "thread", "scope"];
         match self.args.split() {
             Split::None => &[],
             Split::Rank => &KEYS[..1],
@@ -173,9 +173,9 @@ impl<'a> Report<'a> {
         rank: Option<u32>,
         thread: Option<&'a Thread>,
     ) -> impl Iterator<Item = Field<'a>> + use<'a> {
-        let [pid, tid, name, host, _] =
-            thread.map_or([Field::Null; 5], |thread| crate::tables::place(self.trace, thread));
-        [rank.into(), pid, host, tid, name].into_iter().take(self.owner_keys().len())
+        let [pid, tid, name, host, _, scope] =
+            thread.map_or([Field::Null; 6], |thread| crate::tables::place(self.trace, thread));
+        [rank.into(), pid, host, tid, name, scope].into_iter().take(self.owner_keys().len())
     }
 }
 

@@ -6,7 +6,7 @@ use crate::edge::guard;
 use crate::os::{KeepErrno, Undisturbed, clock, loader};
 use crate::record::clocks;
 use crate::record::deferred::Submission;
-use crate::record::names::Domain;
+use crate::record::names::{Domain, Namespace};
 use crate::record::process::{self, ReadClock};
 use crate::schema::{Array, Payload};
 
@@ -20,12 +20,16 @@ pub unsafe extern "C-unwind" fn register_time_domain(
     domain: Handle,
     given: *const nvtxTimeDomainAttr_t,
 ) -> u64 {
+    // SAFETY: the same call.
+    unsafe { register_time_domain_in(Namespace::of(domain), given) }
+}
+
+pub unsafe fn register_time_domain_in(space: Namespace, given: *const nvtxTimeDomainAttr_t) -> u64 {
     // SAFETY: the attributes are the current call's.
     let Some(given) = (unsafe { given.as_ref() }) else { return NVTX_TIME_DOMAIN_ID_NONE };
     let id = chosen_or_new(given.timeDomainId);
     let _errno = KeepErrno::new();
-    guard(None, || clocks::register(Domain::of(domain), id, given))
-        .map_or(NVTX_TIME_DOMAIN_ID_NONE, |()| id)
+    guard(None, || clocks::register(space, id, given)).map_or(NVTX_TIME_DOMAIN_ID_NONE, |()| id)
 }
 
 pub unsafe extern "C-unwind" fn timer_source(
@@ -95,10 +99,13 @@ pub extern "C-unwind" fn conversion_factor(
     src: i64,
     dst: i64,
 ) {
+    relate(Namespace::of(domain), [from, to], nvtxSyncPoint_t { src, dst }, slope);
+}
+
+/// `slope` may be 0.
+pub fn relate(space: Namespace, pair: [u64; 2], point: nvtxSyncPoint_t, slope: f64) {
     let _errno = KeepErrno::new();
-    guard((), || {
-        clocks::relate(Domain::of(domain), [from, to], nvtxSyncPoint_t { src, dst }, slope)
-    });
+    guard((), || clocks::relate(space, pair, point, slope));
 }
 
 pub unsafe extern "C-unwind" fn submit(
@@ -108,12 +115,12 @@ pub unsafe extern "C-unwind" fn submit(
 ) {
     // SAFETY: the payloads are the current call's.
     let list = unsafe { Payload::list(list, count) };
-    Submission::run(Domain::of(domain), |submission| submission.event(list));
+    Submission::run(Namespace::of(domain), |submission| submission.event(list));
 }
 
 pub unsafe extern "C-unwind" fn submit_batch(domain: Handle, batch: *const nvtxEventBatch_t) {
     // SAFETY: the batch is the current call's.
     if let Some(batch) = unsafe { Array::one(batch) }.first() {
-        Submission::run(Domain::of(domain), |submission| submission.events(batch));
+        Submission::run(Namespace::of(domain), |submission| submission.events(batch));
     }
 }

@@ -6,7 +6,7 @@ use crate::abi::*;
 use crate::edge::guard;
 use crate::os::{self, PageVec};
 use crate::record::interner::Interner;
-use crate::record::names::{DOMAINS, Domain, STRINGS};
+use crate::record::names::{DOMAINS, Domain, Namespace, STRINGS};
 use crate::record::process::{self, Process};
 use crate::record::thread;
 use crate::schema::Array;
@@ -87,10 +87,14 @@ pub unsafe extern "C-unwind" fn name_category_in<L: Letter>(
     key: u32,
     name: *const L,
 ) {
-    let Domain(domain) = Domain::of(domain);
     // SAFETY: the string is the current call's.
-    with_name(unsafe { L::any_text(name) }, |process, text| {
-        process.define(Definition { domain, key, ..Definition::new(Subject::Category, text) })
+    give_category_name(Namespace::of(domain), key, unsafe { L::any_text(name) });
+}
+
+pub fn give_category_name(space: Namespace, key: u32, name: AnyText<'_>) {
+    let (domain, id) = (space.domain.0, space.session.into());
+    with_name(name, |process, text| {
+        process.define(Definition { subject: Subject::Category, domain, key, id, text })
     });
 }
 

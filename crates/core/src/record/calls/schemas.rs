@@ -4,7 +4,7 @@ use crate::abi::*;
 use crate::edge::guard;
 use crate::os::KeepErrno;
 use crate::record::file::Unkept;
-use crate::record::names::Domain;
+use crate::record::names::Namespace;
 use crate::record::payload::{self, TYPES, label};
 use crate::record::scopes;
 use crate::schema::{Array, Enum, Schema, Type};
@@ -22,10 +22,15 @@ pub unsafe extern "C-unwind" fn register_schema(
     domain: nvtxDomainHandle_t,
     given: *const nvtxPayloadSchemaAttr_t,
 ) -> u64 {
+    // SAFETY: the same call.
+    unsafe { register_schema_in(Namespace::of(domain), given) }
+}
+
+pub unsafe fn register_schema_in(space: Namespace, given: *const nvtxPayloadSchemaAttr_t) -> u64 {
     // SAFETY: the attributes are the current call's.
     let given = unsafe { Array::one(given) };
-    register(Domain::of(domain), |domain| {
-        let (schema, id) = Schema::compile(given.first()?, &TYPES, domain, &label)?;
+    register(space, |key| {
+        let (schema, id) = Schema::compile(given.first()?, &TYPES, key, &label)?;
         Some((Type::Schema(schema), id))
     })
 }
@@ -34,9 +39,14 @@ pub unsafe extern "C-unwind" fn register_enum(
     domain: nvtxDomainHandle_t,
     given: *const nvtxPayloadEnumAttr_t,
 ) -> u64 {
+    // SAFETY: the same call.
+    unsafe { register_enum_in(Namespace::of(domain), given) }
+}
+
+pub unsafe fn register_enum_in(space: Namespace, given: *const nvtxPayloadEnumAttr_t) -> u64 {
     // SAFETY: the attributes are the current call's.
     let given = unsafe { Array::one(given) };
-    register(Domain::of(domain), |_| {
+    register(space, |_| {
         Enum::compile(given.first()?, &label).map(|(names, id)| (Type::Enum(names), id))
     })
 }
@@ -45,19 +55,24 @@ pub unsafe extern "C-unwind" fn register_scope(
     domain: nvtxDomainHandle_t,
     given: *const nvtxScopeAttr_t,
 ) -> u64 {
+    // SAFETY: the same call.
+    unsafe { register_scope_in(Namespace::of(domain), given) }
+}
+
+pub unsafe fn register_scope_in(space: Namespace, given: *const nvtxScopeAttr_t) -> u64 {
     let _errno = KeepErrno::new();
     // SAFETY: the attributes are the current call's.
     let Some(given) = unsafe { Array::sized(given) }.first() else { return NVTX_SCOPE_NONE };
     let id = chosen_or_new(given.scopeId);
-    guard(None, || scopes::register(Domain::of(domain), id, given)).map_or(NVTX_SCOPE_NONE, |()| id)
+    guard(None, || scopes::register(space, id, given)).map_or(NVTX_SCOPE_NONE, |()| id)
 }
 
-fn register(domain: Domain, compile: impl FnOnce(u64) -> Option<(Type, u64)>) -> u64 {
+fn register(space: Namespace, compile: impl FnOnce(u64) -> Option<(Type, u64)>) -> u64 {
     let _errno = KeepErrno::new();
     let registered = guard(None, || {
-        let (compiled, chosen) = compile(domain.0.into())?;
+        let (compiled, chosen) = compile(space.key())?;
         let id = chosen_or_new(chosen);
-        payload::register(domain, id, compiled).map(|()| id)
+        payload::register(space, id, compiled).map(|()| id)
     });
     registered.unwrap_or_else(|| {
         Unkept::BadSchema.count();

@@ -1,12 +1,13 @@
 //! The recorder as a backend of NVTXW. Each function checks its handles, and does what its twin in
 //! NVTX does. Pointers are NULL, or as valid as NVTXW demands for the length of the call.
 
+use super::arguments::Letter;
 use super::{counters, deferred, names, schemas};
 use crate::abi::*;
 use crate::edge::guard;
 use crate::record::counters::Counter;
-use crate::record::deferred::{Defaults, SampleValue, Submission};
-use crate::record::names::Domain;
+use crate::record::deferred::{Defaults, SampleTime, SampleValue, Submission};
+use crate::record::names::{Domain, Namespace};
 use crate::record::sessions;
 use crate::schema::{Array, Payload};
 use std::ptr::{null_mut, without_provenance_mut};
@@ -15,8 +16,8 @@ type Code = nvtxwResultCode_t;
 type Stream = nvtxwStreamHandle_t;
 type Handle = nvtxDomainHandle_t;
 
-/// A domain's handle is its number above this, since that of the default domain must not be NULL.
-const FIRST_DOMAIN: usize = 1 << 16;
+/// A domain's handle has its number below this bit, and its session's from there.
+const SESSION_SHIFT: u32 = 16;
 
 pub static INTERFACE: nvtxwInterface_t = nvtxwInterface_t {
     SessionBegin: Some(begin_session),
@@ -50,11 +51,19 @@ fn checked(work: impl FnOnce() -> Option<()>) -> Code {
     })
 }
 
+fn open_session(number: usize) -> Option<u32> {
+    number.try_into().ok().filter(|session| sessions::is_open(*session))
+}
+
+fn namespace(handle: Handle) -> Option<Namespace> {
+    let domain = Domain(handle.addr() as u16);
+    let session = open_session(handle.addr() >> SESSION_SHIFT)?;
+    (Domain::of(domain.to_handle()) == domain).then_some(Namespace { domain, session })
+}
+
 /// The handle that NVTX has for the domain.
-fn plain(domain: Handle) -> Option<Handle> {
-    let number = domain.addr().checked_sub(FIRST_DOMAIN)?;
-    let handle = without_provenance_mut(number);
-    (usize::from(Domain::of(handle).0) == number).then_some(handle)
+fn plain(handle: Handle) -> Option<Handle> {
+    namespace(handle).map(|space| space.domain.to_handle())
 }
 
 unsafe extern "C" fn begin_session(
@@ -67,12 +76,12 @@ unsafe extern "C" fn begin_session(
     };
     let config = given.and_then(|given| given.config()).map_or(&[][..], |text| text.to_bytes());
     let session = guard(None, || sessions::begin(config));
-    *out = without_provenance_mut(session.unwrap_or(0));
+    *out = without_provenance_mut(session.unwrap_or(0) as usize);
     if session.is_some() { NVTXW_RESULT_SUCCESS } else { NVTXW_RESULT_FAILED }
 }
 
 extern "C" fn end_session(session: nvtxwSessionHandle_t) -> Code {
-    checked(|| sessions::end(session.addr()))
+    checked(|| sessions::end(open_session(session.addr())?))
 }
 
 unsafe extern "C" fn register_domain(
@@ -82,21 +91,24 @@ unsafe extern "C" fn register_domain(
 ) -> Code {
     // SAFETY: the pointers are the current call's.
     checked(|| unsafe {
-        let out = out.as_mut().filter(|_| sessions::is_open(session.addr()))?;
+        let (out, session) = (out.as_mut()?, open_session(session.addr())?);
         let name = Array::sized(given)
             .first()
             .and_then(|given| given.name())
             .filter(|name| !name.is_empty());
         let domain = name.map_or(null_mut(), |name| names::create_domain(name.as_ptr()));
-        *out = without_provenance_mut(FIRST_DOMAIN + domain.addr());
+        *out = without_provenance_mut((session as usize) << SESSION_SHIFT | domain.addr());
         Some(())
     })
 }
 
 unsafe extern "C" fn register_category(domain: Handle, category: u32, name: *const c_char) -> Code {
-    let domain = plain(domain).filter(|_| category != 0 && !name.is_null());
-    // SAFETY: the name is the current call's.
-    checked(|| domain.map(|domain| unsafe { names::name_category_in(domain, category, name) }))
+    checked(|| {
+        let space = namespace(domain).filter(|_| category != 0 && !name.is_null())?;
+        // SAFETY: the name is the current call's.
+        names::give_category_name(space, category, unsafe { Letter::any_text(name) });
+        Some(())
+    })
 }
 
 unsafe extern "C" fn register_string(
@@ -131,7 +143,7 @@ macro_rules! register {
             // SAFETY: the pointers are the current call's.
             checked(|| unsafe {
                 let chosen = $borrow(given).first()?.$chosen;
-                let id = $twin(plain(domain)?, given);
+                let id = $twin(namespace(domain)?, given);
                 match out.as_mut() {
                     Some(out) => *out = id,
                     None if id != chosen => return None,
@@ -143,11 +155,11 @@ macro_rules! register {
     )* };
 }
 register! {
-    register_scope(nvtxScopeAttr_t, Array::sized, scopeId) = schemas::register_scope;
-    register_schema(nvtxPayloadSchemaAttr_t, Array::one, schemaId) = schemas::register_schema;
-    register_enum(nvtxPayloadEnumAttr_t, Array::one, schemaId) = schemas::register_enum;
-    register_counter(nvtxCounterAttr_t, Array::sized, counterId) = counters::register;
-    register_time_domain(nvtxTimeDomainAttr_t, Array::one, timeDomainId) = deferred::register_time_domain;
+    register_scope(nvtxScopeAttr_t, Array::sized, scopeId) = schemas::register_scope_in;
+    register_schema(nvtxPayloadSchemaAttr_t, Array::one, schemaId) = schemas::register_schema_in;
+    register_enum(nvtxPayloadEnumAttr_t, Array::one, schemaId) = schemas::register_enum_in;
+    register_counter(nvtxCounterAttr_t, Array::sized, counterId) = counters::register_in;
+    register_time_domain(nvtxTimeDomainAttr_t, Array::one, timeDomainId) = deferred::register_time_domain_in;
 }
 
 unsafe extern "C" fn open_stream(
@@ -158,12 +170,13 @@ unsafe extern "C" fn open_stream(
     // SAFETY: the pointers are the current call's.
     let (given, out) = unsafe { (Array::sized(given).first(), out.as_mut()) };
     checked(|| {
-        let (given, out) = (given?, out?);
-        let domain =
-            Domain::of(if given.domain.is_null() { given.domain } else { plain(given.domain)? });
-        let defaults =
-            Defaults { scope: given.scopeId, clock: given.timeDomainId, ..domain.into() };
-        *out = without_provenance_mut(sessions::open_stream(session.addr(), defaults)?);
+        let (given, out, session) = (given?, out?, open_session(session.addr())?);
+        let space = match given.domain.is_null() {
+            true => Namespace { domain: Domain::DEFAULT, session },
+            false => namespace(given.domain).filter(|space| space.session == session)?,
+        };
+        let defaults = Defaults { scope: given.scopeId, clock: given.timeDomainId, ..space.into() };
+        *out = without_provenance_mut(sessions::open_stream(defaults)?);
         Some(())
     })
 }
@@ -202,13 +215,13 @@ fn write_value<'a>(
     stream: Stream,
     ticks: i64,
     id: u64,
-    value: impl FnOnce(Domain, &Counter) -> SampleValue<'a>,
+    value: impl FnOnce(Namespace, &Counter) -> SampleValue<'a>,
 ) -> Code {
     checked(|| {
-        let domain = sessions::stream(stream.addr())?.domain;
-        let counter = Counter::find(domain, id)?;
+        let space = sessions::stream(stream.addr())?.space;
+        let counter = Counter::find(space, id)?;
         submit(stream, |submission| {
-            submission.sample(counter, value(domain, counter), Some((ticks, 0)))
+            submission.sample(counter, value(space, counter), SampleTime::Ticks(ticks))
         })
     })
 }
@@ -230,16 +243,16 @@ unsafe extern "C" fn write_sample(
 }
 
 extern "C" fn write_no_value(stream: Stream, ticks: i64, id: u64, reason: u8) -> Code {
-    write_value(stream, ticks, id, |domain, counter| counters::no_value(domain, counter, reason))
+    write_value(stream, ticks, id, |space, counter| counters::no_value(space, counter, reason))
 }
 
-/// For what only needs the stream's domain.
-fn in_domain(stream: Stream, work: impl FnOnce(Handle)) -> Code {
-    checked(|| sessions::stream(stream.addr()).map(|defaults| work(defaults.domain.to_handle())))
+/// For what only needs the stream's namespace.
+fn in_namespace(stream: Stream, work: impl FnOnce(Namespace)) -> Code {
+    checked(|| sessions::stream(stream.addr()).map(|defaults| work(defaults.space)))
 }
 
 extern "C" fn write_sync_point(stream: Stream, from: u64, to: u64, src: i64, dst: i64) -> Code {
-    in_domain(stream, |domain| deferred::sync_point(domain, from, to, src, dst))
+    write_conversion_factor(stream, from, to, 0.0, src, dst)
 }
 
 unsafe extern "C" fn write_sync_points(
@@ -250,7 +263,10 @@ unsafe extern "C" fn write_sync_points(
     count: size_t,
 ) -> Code {
     // SAFETY: the table is the current call's.
-    in_domain(stream, |domain| unsafe { deferred::sync_points(domain, from, to, points, count) })
+    let points = unsafe { Array::new(points, count) };
+    in_namespace(stream, |space| {
+        points.iter().for_each(|point| deferred::relate(space, [from, to], *point, 0.0))
+    })
 }
 
 extern "C" fn write_conversion_factor(
@@ -261,5 +277,7 @@ extern "C" fn write_conversion_factor(
     src: i64,
     dst: i64,
 ) -> Code {
-    in_domain(stream, |domain| deferred::conversion_factor(domain, from, to, slope, src, dst))
+    in_namespace(stream, |space| {
+        deferred::relate(space, [from, to], nvtxSyncPoint_t { src, dst }, slope)
+    })
 }

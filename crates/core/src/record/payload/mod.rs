@@ -6,7 +6,7 @@ mod tokens;
 mod whereabouts;
 
 use super::details::Details;
-use super::names::Domain;
+use super::names::{Domain, Namespace};
 use crate::os::PageVec;
 use crate::schema::{Payload, Table, Type, Types};
 use flat::FlatStruct;
@@ -25,13 +25,17 @@ pub fn label(name: &std::ffi::CStr) -> u32 {
 }
 
 /// `None` for want of memory.
-pub fn register(domain: Domain, id: u64, compiled: Type) -> Option<()> {
-    let domain = domain.0.into();
-    if TYPES.get(domain, id) == Some(&compiled) {
+pub fn register(space: Namespace, id: u64, compiled: Type) -> Option<()> {
+    let key = space.key();
+    if TYPES.get(key, id) == Some(&compiled) {
         return Some(());
     }
-    TYPES.insert(domain, id, compiled)?;
-    FLAT_STRUCTS.insert(domain, id, FlatStruct::of(&TYPES, domain, id))
+    TYPES.insert(key, id, compiled)?;
+    // A session's events are all deferred, and so recorded as tokens.
+    if space.session != 0 {
+        return Some(());
+    }
+    FLAT_STRUCTS.insert(key, id, FlatStruct::of(&TYPES, key, id))
 }
 
 /// `details` with what the payloads in `list` say.
@@ -61,5 +65,5 @@ fn walk<'a>(
     list: &[Payload<'_>],
     scratch: &'a mut PageVec<u8>,
 ) -> Details<'a> {
-    TokenWriter::new(*details, scratch, None).encode(domain, list, None).details
+    TokenWriter::new(*details, scratch, None).encode(domain.into(), list, None).details
 }

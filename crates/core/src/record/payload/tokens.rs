@@ -5,7 +5,7 @@ use crate::abi::*;
 use crate::os::PageVec;
 use crate::record::details::{Details, Message, append_utf8};
 use crate::record::file::Unkept;
-use crate::record::names::{Domain, STRINGS};
+use crate::record::names::{Domain, Namespace, STRINGS};
 use crate::record::scopes;
 use crate::schema::{self, Entry, Enum, Failure, Flex, Group, Role, Scalar, Sink, Walk, unsigned};
 use nvtxide_format::record::{MAX_BLOB, Payload};
@@ -40,7 +40,7 @@ pub fn key_of(label: u32) -> &'static [u8] {
 pub struct TokenWriter<'a> {
     tokens: &'a mut PageVec<u8>,
     result: Encoded<'a>,
-    domain: Domain,
+    space: Namespace,
     /// Where among the tokens the field lies that is the event's message, and how long its text is.
     message: Option<(Range<usize>, usize)>,
     /// The handle that was shown last.
@@ -62,7 +62,7 @@ impl<'a> TokenWriter<'a> {
         Self {
             tokens,
             result,
-            domain: Domain::DEFAULT,
+            space: Domain::DEFAULT.into(),
             message: None,
             string: None,
             nesting: 1,
@@ -73,23 +73,22 @@ impl<'a> TokenWriter<'a> {
     /// The fields of all payloads make one object. A lone payload of a predefined type is a value.
     pub fn encode(
         mut self,
-        domain: Domain,
+        space: Namespace,
         list: &[schema::Payload<'_>],
         flex: Option<Flex<'_>>,
     ) -> Encoded<'a> {
-        self.domain = domain;
+        self.space = space;
         let shown = list
             .iter()
             .filter(|data| data.size != 0 && data.schemaId != NVTX_TYPE_PAYLOAD_SCHEMA_REFERENCED);
-        let is_bare =
-            matches!(list, [only] if TYPES.schema(domain.0.into(), only.schemaId).is_none());
+        let is_bare = matches!(list, [only] if TYPES.schema(space.key(), only.schemaId).is_none());
         if !is_bare {
             self.put(Token::Fields);
         }
         let empty = self.tokens.len();
         for data in shown {
             let before = self.tokens.len();
-            let mut walk = Walk::new(&TYPES, domain.0.into(), list, flex, &mut self);
+            let mut walk = Walk::new(&TYPES, space.key(), list, flex, &mut self);
             let failure = walk.payload(data, !is_bare).err();
             self.is_too_large |= self.tokens.len() >= MAX_BLOB;
             if std::mem::take(&mut self.is_too_large) || failure.is_some() {
@@ -214,7 +213,7 @@ impl Sink for TokenWriter<'_> {
             (Some(id), Scalar::ScopeId)
                 if self.result.whereabouts.is_none() || self.nesting > 1 =>
             {
-                match scopes::text(scopes::path_of(self.domain, id.bits)) {
+                match scopes::text(scopes::path_of(self.space, id.bits)) {
                     [] => self.put(Token::Null),
                     path => self.put(Token::Text(path)),
                 }

@@ -75,7 +75,12 @@ impl Whereabouts {
             Role::Thread => self.tid = value.bits as u32,
             _ => {}
         }
-        matches!(entry.role, Role::Time | Role::Scope | Role::RangeId)
+        match entry.role {
+            Role::Time | Role::Scope | Role::RangeId => true,
+            // No definition tells the reader that these are no counters.
+            Role::Process | Role::Thread => self.kind == Some(EventKind::CounterGroup),
+            _ => false,
+        }
     }
 
     fn note_time(&mut self, entry: &Entry, ticks: i64) {

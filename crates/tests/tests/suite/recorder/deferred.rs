@@ -2,11 +2,12 @@
 
 use super::*;
 use nvtxide_tests::{dep, repo};
+use serde_json::json;
 
 const MS: u64 = 1_000_000;
 
 /// Each event but the mark "zero", with its duration, its self time and its scope.
-fn timed(seen: &Seen) -> Vec<String> {
+pub fn timed(seen: &Seen) -> Vec<String> {
     let line = |row: &Row| {
         let (duration, scope) = (row.duration_ns.unwrap_or(0), row.scope.as_deref());
         format!("{} {duration} {} in {}", row.line(), row.self_ns, scope.unwrap_or("none"))
@@ -28,17 +29,51 @@ fn times_are_converted_from_any_clock_that_can_be_related() {
 
 #[test]
 fn a_range_on_an_unknown_clock_has_no_duration() {
-    let (seen, _folder) = recorded("deferred", "unknown_clock", &[]);
+    let (seen, folder) = recorded("deferred", "unknown_clock", &[]);
     assert_eq!(seen.first("data:unknown").line(), "StartEnd 0 data:unknown cut open");
-    assert!(matches!(seen.unkept()[..], [(what, 2)] if what.contains("unknown clock")));
+    let table = printed(&folder, "stats");
+    assert!(table.contains("2 × timestamps on an unknown clock"), "{table}");
+    assert!(!table.contains("gap") && !table.contains("not kept"), "{table}");
+}
+
+#[test]
+fn a_range_that_ends_before_it_starts_is_in_no_figure() {
+    let (_, folder) = recorded("deferred", "backwards", &[]);
+    assert_eq!(listed(&folder, "stats", "ranges", "count min_ns"), json!([[1, 100]]));
+    let left_out = listed(&folder, "stats", "left_out", "what count");
+    assert_eq!(left_out, json!([["ranges that end before they start (in no figure)", 2]]));
+}
+
+#[test]
+fn a_mark_lies_in_the_deferred_ranges_around_it() {
+    let (seen, _folder) = recorded("deferred", "marks", &[]);
+    for scope in [None, Some("gpu")] {
+        let marks = seen.rows.iter().filter(|row| row.kind == Kind::Mark && row.label != "zero");
+        let found = marks.filter(|mark| mark.scope.as_deref() == scope).map(|mark| {
+            let parent = seen.rows.iter().find(|row| Some(row.id) == mark.parent_id);
+            assert!(parent.is_none_or(|parent| parent.thread == mark.thread));
+            (&*mark.label, mark.depth, parent.map(|parent| &*parent.label))
+        });
+        let expected = [
+            ("data:before", 0, None),
+            ("data:in inner", 2, Some("data:inner")),
+            ("data:in outer", 1, Some("data:outer")),
+            ("data:after", 0, None),
+        ];
+        assert_eq!(Vec::from_iter(found), expected);
+    }
 }
 
 #[test]
 fn whole_ranges_nest_by_their_times() {
     let (seen, folder) = recorded("deferred", "nesting", &[]);
-    let mut stats = command(prefix("bin/nvtxide"));
-    let table = stats.arg("stats").arg(folder.path()).arg("--by-thread").succeed().stdout;
-    assert!(table.contains("gpu/stream 7"), "{table}");
+    for verb in ["stats --by-thread", "slowest outer"] {
+        for format in ["table", "csv"] {
+            let text = printed(&folder, &format!("{verb} --format {format}"));
+            assert!(text.contains("gpu/stream 7"), "{text}");
+        }
+    }
+    assert_eq!(listed(&folder, "slowest outer", "calls", "scope"), json!([["gpu/stream 7"]]));
     let expected = [
         "PushPop 0 data:outer 100 20 in gpu/stream 7",
         "PushPop 1 data:inner 80 80 in gpu/stream 7",
@@ -71,6 +106,40 @@ fn a_forked_child_knows_its_parents_clocks_and_scopes() {
     let (seen, _folder) = recorded("deferred", "forked", &[]);
     let row = seen.first("data:in the child");
     assert_eq!((row.duration_ns, row.scope.as_deref()), (Some(100 * MS), Some("nic")));
+}
+
+pub const SESSIONS: [&str; 10] = [
+    "Mark 0 data: {first='first'} 0 0 in first",
+    "StartEnd 0 data:copy first 980 980 in first",
+    "Counter 0 data:first 42 0 0 in first",
+    "Mark 0 data: {second='second'} 0 0 in second",
+    "StartEnd 0 data:copy second 1960 1960 in second",
+    "Counter 0 data:second 42 0 0 in second",
+    "PushPop 0 data:kernel 100 100 in gpu",
+    "PushPop 0 data:kernel 100 100 in gpu",
+    "Mark 0 data:live own {own=9} 0 0 in none",
+    "Counter 0 data:own 9 0 0 in none",
+];
+
+/// Runs a scenario of a program that finds the backend through NVTXW's loader.
+fn written(scenario: &str) -> Seen {
+    let folder = scratch();
+    record(&folder, &[]).arg(program("sessions", Nvtx::Unlinked)).arg(scenario).succeed();
+    Seen::of(&folder)
+}
+
+#[test]
+fn ids_belong_to_their_session() {
+    let seen = written("clashing");
+    assert_eq!(timed(&seen), SESSIONS);
+    let starts = Vec::from_iter(seen.all("data:kernel").map(|row| row.start_ns));
+    assert_eq!(starts[1] - starts[0], 100);
+    assert_eq!((seen.unkept(), seen.findings.unsynced), Default::default());
+}
+
+#[test]
+fn sessions_use_up_no_domains() {
+    assert_eq!(written("many").count("data:index"), 4200);
 }
 
 #[test]

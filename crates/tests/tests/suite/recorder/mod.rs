@@ -3,6 +3,7 @@
 mod clients;
 mod command;
 mod control;
+mod counters;
 mod damage;
 mod deferred;
 mod events;
@@ -76,6 +77,23 @@ fn exported(trace: &TempDir, extension: &str) -> PathBuf {
     file
 }
 
+/// What a verb prints for a trace. `words` are the verb and its flags.
+fn printed(trace: &TempDir, words: &str) -> String {
+    let mut words = words.split(' ');
+    let mut run = command(prefix("bin/nvtxide"));
+    run.args(words.next()).arg(trace.path()).args(words).succeed().stdout
+}
+
+/// The values that the records of one list have for `keys`, in what a verb prints as JSON.
+fn listed(trace: &TempDir, words: &str, list: &str, keys: &str) -> serde_json::Value {
+    let text = printed(trace, &format!("{words} --format json"));
+    let all: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let values = |record: &serde_json::Value| {
+        serde_json::Value::from_iter(keys.split(' ').map(|key| record[key].clone()))
+    };
+    all[list].as_array().unwrap().iter().map(values).collect()
+}
+
 fn trace_files(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths.filter(|path| path.extension() == Some(OsStr::new("nvtxide"))).collect()
@@ -87,6 +105,8 @@ fn trace_size(folder: impl AsRef<Path>) -> u64 {
 
 struct Row {
     kind: Kind,
+    id: u64,
+    parent_id: Option<u64>,
     /// `domain:name`, or the name alone in the default domain.
     label: String,
     category: Option<String>,
@@ -201,6 +221,8 @@ impl Visitor for Seen {
         });
         self.rows.push(Row {
             kind: event.kind,
+            id: event.id,
+            parent_id: event.parent_id,
             label: event.domain_name.map_or(name.into(), |domain| format!("{domain}:{name}")),
             category: event.category_name.map(Into::into),
             color: event.color,

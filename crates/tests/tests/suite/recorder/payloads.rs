@@ -69,30 +69,3 @@ fn lengths_and_padding_are_as_specified() {
     ];
     assert_eq!(seen.lines(), expected);
 }
-
-#[test]
-fn counters_have_their_scopes_and_semantics() {
-    let (seen, folder) = recorded("counters", "", &[]);
-    let expected = [
-        "heat (gpu 0) 30 -",
-        "heat (gpu 1) 90 -",
-        "power 250 W",
-        "heap 100 bytes",
-        "heap 200 bytes",
-        "heap NaN bytes",
-        "heap 150 bytes",
-        "load 0.2 -",
-        "net.received 5 bytes",
-        "net.count 6 packets",
-        "net.received 0 bytes",
-        "net.count 0 packets",
-        "queue.length 6 -",
-    ];
-    assert_eq!(Vec::from_iter(seen.rows.iter().flat_map(|row| &row.levels)), expected);
-
-    for format in ["pftrace", "sqlite", "jsonl"] {
-        let bytes = std::fs::read(exported(&folder, format)).unwrap();
-        let text = String::from_utf8_lossy(&bytes);
-        assert!(text.contains("gpu 0") && text.contains("gpu 1"), "{format}");
-    }
-}

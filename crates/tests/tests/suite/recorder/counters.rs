@@ -1,0 +1,126 @@
+//! What the numbers of a counter's samples stand for.
+
+use super::*;
+use serde_json::json;
+
+pub const LEVELS: [&str; 13] = [
+    "heat (gpu 0) 30 -",
+    "heat (gpu 1) 90 -",
+    "power 250 W",
+    "heap 100 bytes",
+    "heap 200 bytes",
+    "heap NaN bytes",
+    "heap 150 bytes",
+    "load 0.2 -",
+    "net.received 5 bytes",
+    "net.count 6 packets",
+    "net.received 0 bytes",
+    "net.count 0 packets",
+    "queue.length 6 -",
+];
+
+/// Those of the three steps of the scenario `steps`.
+pub const STEPS: [[&str; 6]; 3] = [
+    [
+        "heap 100 bytes",
+        "net.level 7 -",
+        "net.sent[0] 1 B",
+        "net.sent[1] 10 B",
+        "late 1 bytes",
+        "late 6 bytes",
+    ],
+    [
+        "heap 200 bytes",
+        "net.level 7 -",
+        "net.sent[0] 2 B",
+        "net.sent[1] 20 B",
+        "late 7 bytes",
+        "late 12 bytes",
+    ],
+    [
+        "heap 300 bytes",
+        "net.level 7 -",
+        "net.sent[0] 3 B",
+        "net.sent[1] 30 B",
+        "late 13 bytes",
+        "late 18 bytes",
+    ],
+];
+
+pub fn levels(seen: &Seen) -> Vec<&str> {
+    let samples = seen.rows.iter().filter(|row| row.kind == Kind::Counter);
+    samples.flat_map(|row| &row.levels).map(String::as_str).collect()
+}
+
+#[test]
+fn counters_have_their_scopes_and_semantics() {
+    let (seen, folder) = recorded("counters", "semantics", &[]);
+    assert_eq!(levels(&seen), LEVELS);
+
+    for format in ["pftrace", "sqlite", "jsonl"] {
+        let bytes = std::fs::read(exported(&folder, format)).unwrap();
+        let text = String::from_utf8_lossy(&bytes);
+        assert!(text.contains("gpu 0") && text.contains("gpu 1"), "{format}");
+    }
+}
+
+#[test]
+fn stats_keeps_units_apart() {
+    let (_, folder) = recorded("counters", "units", &[]);
+    let rows = listed(&folder, "stats", "counters", "name unit count max");
+    assert_eq!(rows, json!([["draw", "W", 2, 200.0], ["draw", "A", 1, 16.0]]));
+    let table = printed(&folder, "stats");
+    assert!(table.contains("200        W  data:draw"), "{table}");
+}
+
+#[test]
+fn fields_that_describe_a_sample_are_no_counters() {
+    let (seen, _folder) = recorded("counters", "described", &[]);
+    assert_eq!(levels(&seen), ["live.value 4 -", ".late 5 -"]);
+    assert_eq!(seen.rows[0].line(), "Counter 0 data:live {pid=1 tid=2 id=3 value=4}");
+    assert_eq!(seen.rows[1].thread.tid, 77);
+}
+
+#[test]
+fn hardware_scopes_name_the_socket_and_the_core() {
+    let folder = scratch();
+    let cpu = linked("counters", "hardware", &folder).quietly();
+    let [socket, core] = ["physical_package_id", "core_id"].map(|name| {
+        let path = format!("/sys/devices/system/cpu/cpu{cpu}/topology/{name}");
+        std::fs::read_to_string(path).unwrap().trim().to_owned()
+    });
+    let scopes = Vec::from_iter(Seen::of(&folder).rows.into_iter().filter_map(|row| row.scope));
+    let expected = [
+        format!("socket[{socket}]"),
+        format!("socket[{socket}]/core[{core}]"),
+        format!("CPU[{cpu}]"),
+        format!("socket[{socket}]/L3"),
+    ];
+    assert_eq!(scopes, expected);
+}
+
+#[test]
+fn changes_that_were_not_recorded_count_in_the_level() {
+    let (seen, folder) = recorded("counters", "steps", &[]);
+    assert_eq!(levels(&seen), STEPS.concat());
+    let from_ns = seen.all("step").last().unwrap().start_ns;
+    let window = Filter { from_ns: Some(from_ns), ..Filter::default() };
+    assert_eq!(levels(&Seen::read(&Trace::open(&folder, &window).unwrap())), STEPS[2]);
+
+    let (paused, folder) = recorded("counters", "steps", &[("PAUSE", "1")]);
+    let expected = [STEPS[0], STEPS[2]].concat();
+    assert_eq!(levels(&paused), expected);
+    assert_eq!(levels(&Seen::of(exported(&folder, "nvtxide"))), expected);
+
+    let settings = [("NVTXIDE_CAPTURE_RANGE", "step"), ("NVTXIDE_CAPTURE_SKIP", "2")];
+    assert_eq!(levels(&recorded("counters", "steps", &settings).0), STEPS[2]);
+}
+
+#[test]
+fn a_flight_recorder_has_the_levels_of_changes_that_it_dropped() {
+    let settings = [("NVTXIDE_MAX_SIZE", "1M"), ("NVTXIDE_KEEP_NEWEST", "1")];
+    let (seen, _folder) = recorded("counters", "flood", &settings);
+    assert!(seen.rows.len() < 20_000 && seen.losses().contains("Overwritten"));
+    assert!(seen.rows.iter().all(|row| row.line() == "Counter 0 data:heap 1"));
+    assert_eq!(levels(&seen).last(), Some(&"heap 20000 bytes"));
+}

@@ -84,6 +84,11 @@ impl InDomain for DefaultDomain {
     fn handle(self) -> usize {
         0
     }
+
+    #[inline(always)]
+    fn domain(self) -> Domain {
+        Domain::DEFAULT
+    }
 }
 
 impl Domain {

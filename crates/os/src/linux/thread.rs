@@ -37,15 +37,17 @@ pub fn handle() -> usize {
     unsafe { libc::pthread_self() as usize }
 }
 
-/// Waits for another thread: by spinning at first, then by sleeping.
+/// Waits for another thread: by spinning at first, then by sleeping for up to 2.5 ms. Hundreds of
+/// threads that kept waking would starve the one that they wait for.
 pub fn back_off(tries: &mut u32) {
-    if *tries < 200 {
-        *tries += 1;
+    const SPINS: u32 = 200;
+    if *tries < SPINS {
         std::hint::spin_loop();
     } else {
         let _errno = crate::KeepErrno::new();
-        nap(Duration::from_micros(20));
+        nap(Duration::from_micros(20 << (*tries - SPINS)));
     }
+    *tries = (*tries + 1).min(SPINS + 7);
 }
 
 /// Sleeps, without being a cancellation point. A signal may cut it short.

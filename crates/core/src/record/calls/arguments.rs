@@ -231,6 +231,9 @@ fn style_of(given: &nvtxEventAttributes_t) -> Style {
 
 #[inline(always)]
 fn number_of(given: &nvtxEventAttributes_t) -> Option<Number> {
+    if given.payloadType == 0 {
+        return None;
+    }
     let kind = NumberKind::from_code(given.payloadType.try_into().ok()?)?;
     // SAFETY: the type says how many of the union's bytes are set.
     let bits = unsafe {

@@ -19,7 +19,7 @@ impl Encoder {
         self.writer.stream = file.map_or_else(Stream::closed, |file| Stream::open(file, number));
         (self.writer.clock, self.next_range) =
             (ThreadClock::since(origin), range_id::first(number));
-        (self.identity, self.inherited) = (None, process::Inherited::default());
+        (self.writer.identity, self.writer.inherited) = (None, process::Inherited::default());
         self.starts.clear();
         self.stacks.for_each(|_, stack| stack.hide());
     }
@@ -35,10 +35,10 @@ impl Encoder {
     /// Tells the stream of a new thread or epoch, and if `is_recording`, of what was pushed unseen.
     pub fn resume(&mut self, epoch: (u32, i64), is_recording: bool) {
         let now_ns = self.writer.ns_at(ticks());
-        let is_new_thread = self.identity.is_none();
+        let is_new_thread = self.writer.identity.is_none();
         let is_new_epoch = std::mem::replace(&mut self.epoch, epoch) != epoch;
         if is_new_thread {
-            self.identity = Some(Identity::of_this_thread(now_ns));
+            self.writer.identity = Some(Identity::of_this_thread(now_ns));
         }
         if is_new_thread || is_new_epoch {
             self.epoch_ns = now_ns;
@@ -60,7 +60,7 @@ impl Encoder {
     }
 
     pub fn name_thread(&mut self, name: &[u8]) {
-        let Some(identity) = &mut self.identity else { return };
+        let Some(identity) = &mut self.writer.identity else { return };
         let is_new = identity.set_name(name);
         // Its definitions are rationed, so there the block must bring the name.
         if is_new && self.writer.stream.file().is_some_and(TraceFile::keeps_newest) {
@@ -70,14 +70,14 @@ impl Encoder {
     }
 
     pub fn look_at_thread_again(&mut self) {
-        if let Some(identity) = &mut self.identity {
+        if let Some(identity) = &mut self.writer.identity {
             identity.look_again();
         }
     }
 
     /// The thread is ending, and another will take over the stream.
     pub fn release(&mut self) {
-        if let Some(mut identity) = self.identity.take() {
+        if let Some(mut identity) = self.writer.identity.take() {
             identity.leave();
         }
         if self.stacks.find(|_, stack| stack.recorded() > 0).is_some() {
@@ -90,7 +90,7 @@ impl Encoder {
     }
 
     pub fn forget_thread(&mut self) {
-        self.identity = None;
+        self.writer.identity = None;
         self.stacks.clear();
         self.starts.clear();
     }
@@ -101,7 +101,7 @@ impl Encoder {
         };
         while let Some(domain) = self.stacks.find(has_hidden) {
             let depth = self.stacks.of(domain).map_or(0, |stack| stack.depth());
-            self.inherited.domain(domain);
+            self.writer.inherited.domain(domain);
             // First, or a block that begins here would restate what the one before knows nothing of.
             self.state(&Record::Depth { domain: domain.0, depth, since_ns });
             if let Some(stack) = self.stacks.of(domain) {
@@ -111,8 +111,8 @@ impl Encoder {
     }
 
     fn state_thread(&mut self) {
-        self.make_room(self.identity.as_ref().map_or(0, |it| it.record().size()), None);
-        if let Some(identity) = &self.identity {
+        self.make_room(self.writer.identity.as_ref().map_or(0, |it| it.record().size()), None);
+        if let Some(identity) = &self.writer.identity {
             self.writer.stream.append(&identity.record());
         }
     }
@@ -152,7 +152,7 @@ impl Encoder {
             is_abridged: false,
         };
         preamble.put(&Record::Time(self.writer.stated_base_ns));
-        if let Some(identity) = &self.identity {
+        if let Some(identity) = &self.writer.identity {
             preamble.put(&identity.record());
         }
         preamble.put(&Record::Epoch { epoch: self.epoch.0, since_ns: self.epoch.1 });

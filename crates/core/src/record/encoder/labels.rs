@@ -2,7 +2,7 @@
 //! buffer. The table holds only positions, and what they are compared with is the block itself.
 
 use crate::os;
-use crate::record::details::{Details, Message, Simple, Style};
+use crate::record::details::{Details, Message};
 use crate::record::names::Domain;
 use nvtxide_format::block::MAX_BUFFER;
 use nvtxide_format::label::{FIXED_BYTES, Label, Name, flag};
@@ -13,11 +13,11 @@ const ENTRIES: usize = 4096;
 const FIXED: usize = HEAD + FIXED_BYTES;
 const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// The bytes of a position, plus the cache's `base`; of the label's number; and two lengths. Each
-/// is that of a short text, or 0. The second is for a label that has nothing else.
+/// The bytes of a position, plus the cache's `base`; of the label's number; and two tags. That of a
+/// short text is its length. The second is 0 unless the label has nothing but a text.
 type Entry = [u8; 8];
-const LENGTH: usize = 6;
-const BARE_LENGTH: usize = 7;
+const TAG: usize = 6;
+const BARE_TAG: usize = 7;
 const SHORT: usize = 32;
 
 /// A label in the current block.
@@ -28,13 +28,13 @@ pub struct Spelled {
 }
 
 /// What tells a label from all others.
+#[derive(Clone, Copy)]
 pub struct Key<'a> {
     pub fields: Fields,
     /// Of a registered string, whose text is then left out, or 0.
-    id: u32,
-    text: &'a [u8],
-    /// That the layout takes in the record.
-    layout_bytes: usize,
+    pub id: u32,
+    pub text: &'a [u8],
+    pub layout: &'a [u8],
 }
 
 impl<'a> Key<'a> {
@@ -46,18 +46,58 @@ impl<'a> Key<'a> {
             Message::Registered(id) => (id, &[][..]),
         };
         let mut fields = Label { layout: &[], ..details.label(domain) }.fixed_fields();
-        let mut layout_bytes = 0;
         if let Some(layout) = details.layout {
             fields.0 |= u32::from(layout.number << flag::WRITERS_SHIFT | flag::LAYOUT) << 16;
-            layout_bytes = layout.fields.len() + 2;
         }
-        Self { fields, id, text, layout_bytes }
+        Self { fields, id, text, layout: details.layout_bytes() }
+    }
+
+    #[inline(always)]
+    pub fn domain(&self) -> Domain {
+        Domain(self.fields.0 as u16)
+    }
+
+    #[inline(always)]
+    pub fn category(&self) -> u32 {
+        self.fields.1 as u32
+    }
+
+    #[inline(always)]
+    fn place(&self) -> Vacancy {
+        let text = self.text;
+        if text.len() > SHORT {
+            let hash = hash_long(text);
+            return Vacancy { index: index(hash, self.fields), tag: hash as u8 | 0x80 };
+        }
+        let hash = match text.len() {
+            17.. => hash_ends(ends::<16>(text)),
+            8.. => hash_ends(ends::<8>(text)),
+            4.. => hash_ends(ends::<4>(text)),
+            1.. => hash_ends(ends::<1>(text)) ^ u64::from(text[text.len() / 2]) << 8,
+            0 => hash_id(self.id),
+        };
+        Vacancy { index: index(hash, self.fields), tag: text.len() as u8 }
+    }
+
+    /// `record` has the fixed bytes of a label, and as many more as `name`.
+    #[inline(always)]
+    fn is_in(&self, record: &[u8], name: &[u8]) -> bool {
+        let layout_bytes = if self.layout.is_empty() { 0 } else { self.layout.len() + 2 };
+        let size = (word::<4>(record) >> 8) as usize;
+        // New names differ at their ends, and this spares them a call.
+        name.last().is_none_or(|last| record.last() == Some(last))
+            && has_fields(record, self.fields)
+            && (self.id != 0 || size == FIXED_BYTES + name.len() + layout_bytes)
+            && record[FIXED..] == *name
     }
 }
 
 /// Where to [`LabelCache::insert`] a label that was not found.
 #[derive(Clone, Copy, Debug)]
-pub struct Vacancy(usize);
+pub struct Vacancy {
+    index: usize,
+    tag: u8,
+}
 
 pub struct LabelCache {
     entries: &'static mut [Entry; ENTRIES],
@@ -82,127 +122,82 @@ impl LabelCache {
         }
     }
 
-    /// As [`Self::find`], with no call, and only where a label is most likely to be.
+    /// As [`Self::find`], with no call: only for the usual lengths, and in the likeliest place.
+    /// `is_bare` promises a text alone in the default domain, whose fields then go unread.
     #[inline(always)]
-    pub fn find_quickly(
-        &self,
-        block: &[u8],
-        domain: Domain,
-        simple: Simple<'_>,
-    ) -> Option<Spelled> {
-        let fields = |style: Style, name| {
-            Label { category: style.category, color: style.color, ..Label::new(domain.0, name) }
-                .fixed_fields()
-        };
-        match simple {
-            Simple::Text(text) if domain == Domain::DEFAULT => {
-                self.find_text(block, text, None).ok()
-            }
-            Simple::Text(text) => {
-                self.find_text(block, text, Some(fields(Style::NONE, Name::Text(text)))).ok()
-            }
-            Simple::StyledText(text, style) => {
-                self.find_text(block, text, Some(fields(style, Name::Text(text)))).ok()
-            }
-            Simple::Registered(id, style) => {
-                let fields = fields(style, Name::Registered { id, text: &[] });
-                let (spelled, found) = self.candidate(block, index(id.into(), fields), 4)?;
-                (has_fields(found, fields) && word::<4>(&found[FIXED..]) == id.into())
+    pub fn find_quickly(&self, block: &[u8], key: Key<'_>, is_bare: bool) -> Option<Spelled> {
+        match key.text.len() {
+            8..=16 => self.find_by_ends::<8>(block, key, is_bare),
+            17..=SHORT => self.find_by_ends::<16>(block, key, is_bare),
+            4..8 => self.find_by_ends::<4>(block, key, is_bare),
+            _ if key.id != 0 => {
+                let (spelled, found) =
+                    self.candidate(block, index(hash_id(key.id), key.fields), 4)?;
+                (has_fields(found, key.fields) && word::<4>(&found[FIXED..]) == key.id.into())
                     .then_some(spelled)
             }
+            _ => None,
         }
     }
 
     #[inline(always)]
     pub fn find(&self, block: &[u8], key: &Key<'_>) -> Result<Spelled, Vacancy> {
-        let (fields, text) = (key.fields, key.text);
-        let is_short = (1..=SHORT).contains(&text.len());
-        let first = match is_short {
-            true => match self.find_text(block, text, Some(fields)) {
-                Ok(spelled) => return Ok(spelled),
-                Err(vacancy) => vacancy.0,
-            },
-            false if key.id != 0 => index(key.id.into(), fields),
-            false => index(nvtxide_format::hash(text, 0), fields),
-        };
+        let place = key.place();
+        if let Some(found) = self.find_at(block, key, place.index, place.tag) {
+            return Ok(found);
+        }
+        self.find_at(block, key, place.index ^ 1, place.tag).ok_or(place)
+    }
+
+    #[inline(always)]
+    fn find_at(&self, block: &[u8], key: &Key<'_>, index: usize, tag: u8) -> Option<Spelled> {
+        if self.entries[index % ENTRIES][TAG] != tag {
+            return None;
+        }
         let id = key.id.to_le_bytes();
-        let name = if key.id == 0 { text } else { &id };
-        let is_same = |found: &[u8]| {
-            let size = (word::<4>(found) >> 8) as usize;
-            has_fields(found, fields)
-                && (key.id != 0 || size == FIXED_BYTES + text.len() + key.layout_bytes)
-                // New names differ at their ends, and this spares them a call.
-                && found.last() == name.last().or(found.last())
-                && found[FIXED..] == *name
-        };
-        let at =
-            |index| self.candidate(block, index, name.len()).filter(|(_, found)| is_same(found));
-        let found = if is_short { None } else { at(first) };
-        found.or_else(|| at(first ^ 1)).map(|(spelled, _)| spelled).ok_or(Vacancy(first))
+        let name = if key.id == 0 { key.text } else { &id };
+        let (spelled, found) = self.candidate(block, index, name.len())?;
+        key.is_in(found, name).then_some(spelled)
     }
 
     /// Numbers the label that is being spelled at `position`.
     #[inline(always)]
-    pub fn insert(&mut self, Vacancy(index): Vacancy, key: &Key<'_>, position: u32) -> Spelled {
-        let number = self.count;
+    pub fn insert(&mut self, vacancy: Vacancy, key: &Key<'_>, position: u32) -> Spelled {
+        let (Vacancy { index, tag }, number) = (vacancy, self.count);
         self.count += 1;
-        let length = if key.text.len() <= SHORT { key.text.len() as u64 } else { 0 };
         let is_bare = key.fields == Label::new(0, Name::Text(&[])).fixed_fields();
         let entry = u64::from(self.base.wrapping_add(position))
             | u64::from(number) << 32
-            | length << (8 * LENGTH)
-            | if is_bare { length << (8 * BARE_LENGTH) } else { 0 };
+            | u64::from(tag) << (8 * TAG)
+            | if is_bare { u64::from(tag) << (8 * BARE_TAG) } else { 0 };
         let is_taken = self.position(index) < MAX_BUFFER as u32;
         self.entries[(index ^ usize::from(is_taken)) % ENTRIES] = entry.to_le_bytes();
         Spelled { position, number }
     }
 
-    /// `fields` is `None` for a text alone, in the default domain.
+    /// A text of `N` to `2 * N` bytes is the same if its two ends are.
     #[inline(always)]
-    fn find_text(
+    fn find_by_ends<const N: usize>(
         &self,
         block: &[u8],
-        text: &[u8],
-        fields: Option<Fields>,
-    ) -> Result<Spelled, Vacancy> {
-        match text.len() {
-            8..=16 => self.find_by_ends::<8, 1>(block, text, fields),
-            17..=SHORT => self.find_by_ends::<8, 2>(block, text, fields),
-            4..8 => self.find_by_ends::<4, 1>(block, text, fields),
-            2..4 => self.find_by_ends::<2, 1>(block, text, fields),
-            1 => self.find_by_ends::<1, 1>(block, text, fields),
-            _ => Err(Vacancy(0)),
-        }
-    }
-
-    /// A text of at most `2 * N * WORDS` bytes is the same if its two ends are.
-    #[inline(always)]
-    fn find_by_ends<const N: usize, const WORDS: usize>(
-        &self,
-        block: &[u8],
-        text: &[u8],
-        fields: Option<Fields>,
-    ) -> Result<Spelled, Vacancy> {
-        let own = ends::<N, WORDS>(text);
-        let index = index(hash_ends(own), fields.unwrap_or_default());
+        key: Key<'_>,
+        is_bare: bool,
+    ) -> Option<Spelled> {
+        let (own, length) = (ends::<N>(key.text), key.text.len());
+        let index = index(hash_ends(own), key.fields);
         // The bound is that of the longest such text, which spares a check that depends on this one.
-        let (spelled, found) = self.candidate(block, index, 2 * N * WORDS).ok_or(Vacancy(index))?;
-        let has_rest = match fields {
-            None => self.entries[index][BARE_LENGTH] == text.len() as u8,
-            Some(fields) => {
-                self.entries[index][LENGTH] == text.len() as u8 && has_fields(found, fields)
-            }
+        let (spelled, found) = self.candidate(block, index, 2 * N)?;
+        let has_rest = if is_bare {
+            self.entries[index][BARE_TAG] == length as u8
+        } else {
+            self.entries[index][TAG] == length as u8 && has_fields(found, key.fields)
         };
         if !has_rest {
-            return Err(Vacancy(index));
+            return None;
         }
-        let found = ends::<N, WORDS>(&found[FIXED..][..text.len()]);
-        for at in 0..WORDS {
-            if found[at][0] != own[at][0] || found[at][1] != own[at][1] {
-                return Err(Vacancy(index));
-            }
-        }
-        Ok(spelled)
+        let found = ends::<N>(&found[FIXED..][..length]);
+        (found.0 == own.0 && found.1 == own.1 && found.2 == own.2 && found.3 == own.3)
+            .then_some(spelled)
     }
 
     /// The label at `index`, if it is of this block: its fixed bytes, and `length` more.
@@ -228,7 +223,7 @@ impl LabelCache {
 }
 
 /// What [`Label::fixed_fields`] gives.
-type Fields = (u32, u64);
+pub type Fields = (u32, u64);
 
 #[inline(always)]
 fn has_fields(record: &[u8], (domain_and_flags, category_and_color): Fields) -> bool {
@@ -250,22 +245,41 @@ fn word<const N: usize>(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(word)
 }
 
-/// Words from both ends of a text, in loads that may overlap but never pass its end.
+type Ends = (u64, u64, u64, u64);
+
+/// `N` bytes from each end of a text, in loads that may overlap but never pass its end.
 #[inline(always)]
-fn ends<const N: usize, const WORDS: usize>(text: &[u8]) -> [[u64; 2]; WORDS] {
-    let mut ends = [[0; 2]; WORDS];
-    for (at, pair) in ends.iter_mut().enumerate() {
-        *pair = [word::<N>(&text[at * N..]), word::<N>(&text[text.len() - (at + 1) * N..])];
+fn ends<const N: usize>(text: &[u8]) -> Ends {
+    let last = &text[text.len() - N..];
+    match N {
+        16 => (word::<8>(text), word::<8>(last), word::<8>(&text[8..]), word::<8>(&last[8..])),
+        _ => (word::<N>(text), word::<N>(last), 0, 0),
     }
-    ends
 }
 
 #[inline(always)]
-fn hash_ends<const WORDS: usize>(ends: [[u64; 2]; WORDS]) -> u64 {
-    let mix = |hash: u64, [first, last]: [u64; 2]| {
-        (hash.rotate_left(29) ^ first).wrapping_mul(ODD) ^ last
+fn hash_ends((first, second, third, fourth): Ends) -> u64 {
+    (first ^ third.rotate_left(29)).wrapping_mul(ODD) ^ second ^ fourth.rotate_left(29)
+}
+
+/// Ids count up in step with the categories of counters, and must not cancel them.
+#[inline(always)]
+fn hash_id(id: u32) -> u64 {
+    u64::from(id).wrapping_mul(ODD)
+}
+
+/// A third of the instructions of XXH3 for a name of 70 bytes. A collision only costs a label.
+#[inline(always)]
+fn hash_long(text: &[u8]) -> u64 {
+    let product = |bytes: &[u8]| {
+        let wide = u128::from(word::<8>(bytes) ^ ODD) * u128::from(word::<8>(&bytes[8..]) ^ !ODD);
+        wide as u64 ^ (wide >> 64) as u64
     };
-    ends.into_iter().fold(0, mix)
+    let mut hash = product(&text[text.len() - 16..]);
+    for chunk in text.as_chunks::<16>().0 {
+        hash = hash.rotate_left(7).wrapping_add(product(chunk));
+    }
+    hash
 }
 
 #[cfg(test)]
@@ -278,7 +292,7 @@ mod tests {
         // Of each length, texts that differ in one byte.
         let one_odd = |length, odd| Vec::from_iter((0..length).map(|at| u8::from(at == odd)));
         let texts =
-            (0..40).flat_map(|length| (0..=length).step_by(3).map(move |odd| one_odd(length, odd)));
+            (0..70).flat_map(|length| (0..=length).step_by(3).map(move |odd| one_odd(length, odd)));
         let texts = Vec::from_iter(texts);
         let named = |message| Details { message, ..Details::NONE };
         let mut calls = Vec::from_iter(texts.iter().map(|text| (0, named(Message::Text(text)))));
@@ -302,16 +316,36 @@ mod tests {
             details.label(Domain(*domain)).encode_with(key.fields, &mut block);
             block.extend([0; 32]);
             assert_eq!(cache.find(&block, key).ok(), Some(own));
-            let bare = cache.find_quickly(&block, Domain::DEFAULT, Simple::Text(key.text));
+            assert!(cache.find_quickly(&block, *key, false).is_none_or(|found| found == own));
+            let bare = Key::of(Domain::DEFAULT, &named(Message::Text(key.text)));
+            let bare = cache.find_quickly(&block, bare, true);
             quick += usize::from(bare == Some(own));
             assert!(bare != Some(own) || key.fields == keys[0].fields);
             spelled.push(own);
         }
         // Of the texts with equal ends, only the first has the likeliest place.
-        assert!(quick > 70, "{quick}");
+        assert!(quick > 60, "{quick}");
         let found = keys.iter().map(|key| cache.find(&block, key).ok());
         assert!(found.zip(spelled).all(|(found, own)| found.is_none_or(|found| found == own)));
         cache.begin_block(0);
         assert!(keys.iter().all(|key| cache.find(&block, key).is_err()));
+    }
+
+    #[test]
+    fn labels_that_count_up_together_have_places_of_their_own() {
+        let names =
+            Vec::from_iter((0..200).map(|n| format!("aten::mm, seq = {n}, op_id = {n}, sizes")));
+        let of_counter =
+            |n| Details { message: Message::Registered(n), category: n, ..Details::NONE };
+        let of_name = |n: u32| Details {
+            message: Message::Text(names[n as usize - 1].as_bytes()),
+            ..Details::NONE
+        };
+        for details in
+            [Vec::from_iter((1..=200).map(of_counter)), Vec::from_iter((1..=200).map(of_name))]
+        {
+            let places = details.iter().map(|it| Key::of(Domain::DEFAULT, it).place().index);
+            assert!(std::collections::HashSet::<usize>::from_iter(places).len() > 180);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Turning one thread's events into the records of its stream.
 //!
-//! The `quick_` methods are inlined into each callback. They call nothing, and give up unless the
-//! label is in the block, the block has room and the clock is tied. The others see to all that.
+//! The `quick_` methods are inlined into each callback. They give up unless the call is simple,
+//! the block has room and the clock is tied. The others see to all that.
 #![forbid(unsafe_code)]
 
 mod blocks;
@@ -14,14 +14,12 @@ mod writer;
 
 use super::details::{Call, Details, MAX_TEXT, Message};
 use super::file::Unkept;
-use super::names::{Domain, STRINGS};
-use super::process;
+use super::names::Domain;
 use crate::os::PageVec;
 use crate::os::clock::ticks;
-use identity::Identity;
-use labels::{Key, Spelled, Vacancy};
+use labels::Key;
 use nvtxide_format::label::{Label, Name};
-use nvtxide_format::record::{Deferred, Payload, Record};
+use nvtxide_format::record::{Deferred, Record};
 use open_ranges::{Frame, Stacks, Start, Starts};
 use writer::{Action, Writer, Written};
 
@@ -33,13 +31,10 @@ pub struct Encoder {
     next_range: u64,
     pub stacks: Stacks,
     starts: Starts,
-    /// `None` between two threads.
-    identity: Option<Identity>,
     epoch: (u32, i64),
     /// When this stream took up the epoch.
     epoch_ns: i64,
     preamble: PageVec<u8>,
-    inherited: process::Inherited,
 }
 
 impl Encoder {
@@ -50,11 +45,9 @@ impl Encoder {
             next_range: 0,
             stacks: Stacks::new(),
             starts: Starts::new(),
-            identity: None,
             epoch: (0, 0),
             epoch_ns: 0,
             preamble: PageVec::new(),
-            inherited: process::Inherited::default(),
         })
     }
 
@@ -64,11 +57,7 @@ impl Encoder {
         let (domain, writer) = (Domain(handle as u16), &mut self.writer);
         self.stacks.existing(handle)?.quick_push(
             #[inline(always)]
-            || {
-                let label = writer.find_quickly(domain, call.simple()?)?;
-                let payload = call.number().map(Payload::Number);
-                writer.write(Action::Push, domain, Some(label), payload).map(Frame::from)
-            },
+            || writer.write_simple(Action::Push, domain, call).map(Frame::from),
         )
     }
 
@@ -83,13 +72,11 @@ impl Encoder {
     /// Returns the range's id.
     #[inline(always)]
     pub fn quick_start(&mut self, domain: Domain, call: impl Call) -> Option<u64> {
-        let label = self.writer.find_quickly(domain, call.simple()?)?;
         let action = Action::Start { is_listed: true };
         if !self.starts.has_room() || !self.writer.stream.has_flags(action.flags()) {
             return None;
         }
-        let payload = call.number().map(Payload::Number);
-        let written = self.writer.write(action, domain, Some(label), payload)?;
+        let written = self.writer.write_simple(action, domain, call)?;
         Some(self.list_start(written))
     }
 
@@ -115,9 +102,7 @@ impl Encoder {
         domain: Domain,
         call: impl Call,
     ) -> Option<()> {
-        let label = self.writer.find_quickly(domain, call.simple()?)?;
-        let payload = call.number().map(Payload::Number);
-        self.writer.write(Action::instant(is_sample), domain, Some(label), payload).map(drop)
+        self.writer.write_simple(Action::instant(is_sample), domain, call).map(drop)
     }
 
     /// Returns the range's depth, or `None` for want of memory.
@@ -134,7 +119,7 @@ impl Encoder {
         let written = self.write(Action::Pop, domain, details, Some(now));
         let depth = self.stacks.of(domain)?.pop(written.ns);
         if depth.is_none() {
-            self.inherited.domain(domain);
+            self.writer.inherited.domain(domain);
         }
         depth
     }
@@ -158,7 +143,7 @@ impl Encoder {
         self.write(action, domain, details, Some(now));
         match listed {
             Some(index) => self.starts.remove(index),
-            None => self.inherited.domain(domain),
+            None => self.writer.inherited.domain(domain),
         }
     }
 
@@ -211,39 +196,12 @@ impl Encoder {
     ) -> Option<Written> {
         let mut label = None;
         if !action.is_end() || details.needs_label() {
-            let key = Key::of(domain, details);
-            label = Some(match self.writer.find(&key) {
-                Ok(found) => found,
-                Err(vacancy) => {
-                    self.spell(vacancy, &key, domain, details, action.may_be_sample())?
-                }
-            });
+            label = Some(self.writer.label(Key::of(domain, details), action.may_be_sample())?);
         }
         let ticks = ended.unwrap_or_else(ticks);
         let offset = self.writer.clock.offset(ticks).unwrap_or_else(|| self.tie_clock(ticks));
         self.writer.stream.flag(action.flags());
         self.writer.put(action, domain, label, details.payload, offset)
-    }
-
-    /// A new label is also when to see to what is named elsewhere.
-    #[inline(always)]
-    fn spell(
-        &mut self,
-        vacancy: Vacancy,
-        key: &Key<'_>,
-        domain: Domain,
-        details: &Details<'_>,
-        may_be_sample: bool,
-    ) -> Option<Spelled> {
-        self.inherited.names_of(domain, details, may_be_sample);
-        if let Some(identity) = &mut self.identity {
-            identity.look_again_if_new();
-        }
-        let mut label = details.label(domain);
-        if let Name::Registered { id, .. } = label.name {
-            label.name = Name::Registered { id, text: STRINGS.text(id).unwrap_or(b"(unknown)") };
-        }
-        self.writer.spell(vacancy, key, &label)
     }
 
     /// Returns the offset of `ticks`.
@@ -252,7 +210,7 @@ impl Encoder {
     fn tie_clock(&mut self, ticks: u64) -> u32 {
         let offset = self.writer.offset_at(ticks);
         self.writer.state_time();
-        if let Some(identity) = &mut self.identity {
+        if let Some(identity) = &mut self.writer.identity {
             identity.look_again_if_due(self.writer.clock.base_ns());
         }
         offset

@@ -1,16 +1,18 @@
 //! Putting one event into a block: its label, its payload, and its time.
 
 use super::clock::ThreadClock;
-use super::labels::{Key, LabelCache, Spelled, Vacancy};
+use super::identity::Identity;
+use super::labels::{Fields, Key, LabelCache, Spelled};
 use super::open_ranges::{Frame, Positions};
 use crate::os::clock;
-use crate::record::details::Simple;
+use crate::record::details::{Call, Details, Message, Simple, Style};
 use crate::record::file::TraceFile;
-use crate::record::names::Domain;
+use crate::record::names::{Domain, STRINGS};
+use crate::record::process::Inherited;
 use crate::record::stream::Stream;
 use nvtxide_format::Put;
 use nvtxide_format::block::flag;
-use nvtxide_format::label::Label;
+use nvtxide_format::label::{Label, Name};
 use nvtxide_format::record::{Deferred, Payload, Record};
 
 /// Of an event's own record, with an `Amend`, unless it is deferred.
@@ -93,32 +95,103 @@ pub struct Writer {
     pub labels: LabelCache,
     /// What the block's latest `Time` says.
     pub stated_base_ns: i64,
+    /// `None` between two threads.
+    pub identity: Option<Identity>,
+    pub inherited: Inherited,
 }
 
 impl Writer {
     /// `None` for want of memory.
     pub fn new() -> Option<Self> {
-        let (stream, clock) = (Stream::closed(), ThreadClock::default());
-        Some(Self { stream, clock, labels: LabelCache::new()?, stated_base_ns: 0 })
+        Some(Self {
+            stream: Stream::closed(),
+            clock: ThreadClock::default(),
+            labels: LabelCache::new()?,
+            stated_base_ns: 0,
+            identity: None,
+            inherited: Inherited::default(),
+        })
     }
 
+    /// The label of a simple call. `None` if the block has no room for it.
     #[inline(always)]
-    pub fn find_quickly(&mut self, domain: Domain, simple: Simple<'_>) -> Option<Spelled> {
-        self.labels.find_quickly(self.stream.bytes(), domain, simple)
+    fn simple_label(&mut self, domain: Domain, simple: Simple<'_>) -> Option<Spelled> {
+        let key = |message, Style { category, color }| {
+            Key::of(domain, &Details { message, category, color, ..Details::NONE })
+        };
+        let (key, is_bare) = match simple {
+            Simple::Text(text) => {
+                (key(Message::Text(text), Style::NONE), domain == Domain::DEFAULT)
+            }
+            Simple::StyledText(text, style) => (key(Message::Text(text), style), false),
+            // The general way spells it, once in a block.
+            Simple::Registered(id, style) => {
+                let key = key(Message::Registered(id), style);
+                return self.labels.find_quickly(self.stream.bytes(), key, false);
+            }
+        };
+        match self.labels.find_quickly(self.stream.bytes(), key, is_bare) {
+            None => self.find_or_spell_text(key.fields, key.text),
+            found => found,
+        }
     }
 
+    /// `None` if the block has no room for it.
     #[inline(always)]
-    pub fn find(&mut self, key: &Key<'_>) -> Result<Spelled, Vacancy> {
-        self.labels.find(self.stream.bytes(), key)
+    pub fn label(&mut self, key: Key<'_>, may_be_sample: bool) -> Option<Spelled> {
+        match self.labels.find_quickly(self.stream.bytes(), key, false) {
+            // A copy, so that the way above need not keep the key in memory.
+            None => self.find_or_spell_any(&Key { ..key }, may_be_sample),
+            found => found,
+        }
     }
 
-    /// `None` if the block has no room.
+    /// PyTorch's calls all come here, since each has a name of its own.
+    #[inline(never)]
+    fn find_or_spell_text(&mut self, fields: Fields, text: &[u8]) -> Option<Spelled> {
+        self.find_or_spell(&Key { fields, id: 0, text, layout: &[] }, false)
+    }
+
+    #[inline(never)]
+    fn find_or_spell_any(&mut self, key: &Key<'_>, may_be_sample: bool) -> Option<Spelled> {
+        self.find_or_spell(key, may_be_sample)
+    }
+
+    /// A new label is also when to see to what is named elsewhere.
     #[inline(always)]
-    pub fn spell(&mut self, vacancy: Vacancy, key: &Key<'_>, label: &Label<'_>) -> Option<Spelled> {
+    fn find_or_spell(&mut self, key: &Key<'_>, may_be_sample: bool) -> Option<Spelled> {
+        let vacancy = match self.labels.find(self.stream.bytes(), key) {
+            Ok(found) => return Some(found),
+            Err(vacancy) => vacancy,
+        };
+        self.inherited.names_of(key.domain(), key.category(), may_be_sample);
+        if let Some(identity) = &mut self.identity {
+            identity.look_again_if_new();
+        }
+        let name = match key.id {
+            0 => Name::Text(key.text),
+            id => Name::Registered { id, text: STRINGS.text(id).unwrap_or(b"(unknown)") },
+        };
+        let label = Label { layout: key.layout, ..Label::new(0, name) };
         let (position, size) = (self.stream.cursor(), label.record_size());
         label.encode_with(key.fields, &mut Put::new(self.stream.space(size)?));
         self.stream.commit(size);
         Some(self.labels.insert(vacancy, key, position))
+    }
+
+    /// As [`Self::write`], if the call is simple. One with no number gets shorter code of its own.
+    #[inline(always)]
+    pub fn write_simple(
+        &mut self,
+        action: Action,
+        domain: Domain,
+        call: impl Call,
+    ) -> Option<Written> {
+        let label = Some(self.simple_label(domain, call.simple()?)?);
+        match call.number() {
+            None => self.write(action, domain, label, None),
+            Some(number) => self.write(action, domain, label, Some(Payload::Number(number))),
+        }
     }
 
     /// An event that happens now, by the CPU's counter. `None` if the clock is due to be tied.

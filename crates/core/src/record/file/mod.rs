@@ -135,20 +135,24 @@ impl TraceFile {
     /// A new buffer of `block.size` bytes that holds a block. A reader finds it whole or not at all.
     pub fn new_buffer(&self, block: &BlockHeader, records: &[u8]) -> Result<Buffer, Refusal> {
         let size = block.size as usize;
-        let made = self.ring.with(|ring| {
-            let offset = self.allocate(ring.as_mut(), size, true)?;
+        let offset = self.ring.with(|ring| self.allocate(ring.as_mut(), size, true));
+        let offset = offset.unwrap_or(Err(Refusal::NoRoom))?;
+        // Outside the lock, which many new threads would wait for.
+        let hidden = BlockHeader { magic: [0; 4], link: 0, ..*block };
+        let mapped = self.storage.map(offset, [bytemuck::bytes_of(&hidden), records], size);
+        let mut buffer = Buffer { offset, mapping: mapped.map_err(|it| self.fail(&it))? };
+        buffer.mapping.half_word(size - TRAILER).store(block.sequence, Relaxed);
+        // The fault of the first page is also taken here.
+        buffer.mapping.half_word(0).store(0, Relaxed);
+        let listed = self.ring.with(|_| {
             let newest = self.word(offset_of!(FileHeader, newest_buffer));
-            let hidden = BlockHeader { magic: [0; 4], link: newest.load(Relaxed), ..*block };
-            let mapped = self.storage.map(offset, [bytemuck::bytes_of(&hidden), records], size);
-            let mut buffer = Buffer { offset, mapping: mapped.map_err(|it| self.fail(&it))? };
-            buffer.mapping.half_word(size - TRAILER).store(block.sequence, Relaxed);
+            buffer.mapping.word(offset_of!(BlockHeader, link)).store(newest.load(Relaxed), Relaxed);
             buffer.mapping.half_word(0).store(u32::from_le_bytes(BlockHeader::MAGIC), Release);
             self.copy_buffer(offset, &mut buffer.mapping, records.len());
             newest.store(offset, Release);
             self.copy_header();
-            Ok(buffer)
         });
-        made.unwrap_or(Err(Refusal::NoRoom))
+        listed.map(|()| buffer).ok_or(Refusal::NoRoom)
     }
 
     /// Stores a sealed block in `block.size` bytes, and returns its offset.

@@ -2,7 +2,6 @@
 
 use super::definitions::domain_definition;
 use crate::record::changes;
-use crate::record::details::Details;
 use crate::record::names::Domain;
 use nvtxide_format::definition::{Definition, Subject};
 
@@ -12,9 +11,9 @@ pub struct Inherited([u64; 32]);
 
 impl Inherited {
     #[inline(always)]
-    pub fn names_of(&mut self, domain: Domain, details: &Details<'_>, may_be_counter: bool) {
+    pub fn names_of(&mut self, domain: Domain, category: u32, may_be_counter: bool) {
         if changes::generation() != 1 {
-            self.ask_for_all(domain, details.category, may_be_counter);
+            self.ask_for_all(domain, category, may_be_counter);
         }
     }
 

@@ -90,7 +90,9 @@ impl<D: InDomain, C: Call> Event for Pop<D, C> {
     #[inline(always)]
     fn skip(self, thread: &mut ThreadState) -> Option<c_int> {
         let stack = thread.encoder.stacks.of(self.0.domain())?;
-        if thread.occurrence.is_some_and(|it| it.is_innermost(self.0.domain(), stack.depth())) {
+        if let Some(pushed) = &thread.occurrence
+            && pushed.is_innermost(self.0.domain(), stack.depth())
+        {
             return None;
         }
         stack.pop_hidden().map(|depth| depth as c_int)

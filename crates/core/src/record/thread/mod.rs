@@ -92,11 +92,12 @@ pub fn dispatch<E: Event>(event: E) -> E::Result {
         None,
         #[inline(always)]
         || {
-            if thread.is_plain() {
+            let changes = thread.changes();
+            if thread.is_plain(changes) {
                 if let Some(result) = event.record(&mut thread.encoder) {
                     return Some(result);
                 }
-            } else if !thread.is_current() {
+            } else if !thread.is_current(changes) {
                 return None;
             }
             event.skip(thread)
@@ -140,7 +141,7 @@ pub fn watch_exits() {
 fn prepare(taken: Option<Taken>) -> Option<Taken> {
     let mut taken = taken.or_else(take_idle_level)?;
     let thread = taken.state();
-    if thread.is_current() || guard(false, || thread.catch_up()) {
+    if thread.is_current(thread.changes()) || guard(false, || thread.catch_up()) {
         return Some(taken);
     }
     taken.put_back();

@@ -44,18 +44,18 @@ impl ThreadState {
     }
 
     #[inline(always)]
-    pub fn is_current(&self) -> bool {
-        self.changes() == self.seen_changes
+    pub fn is_current(&self, changes: u64) -> bool {
+        changes == self.seen_changes
     }
 
     /// Whether events may take the quick way.
     #[inline(always)]
-    pub fn is_plain(&self) -> bool {
-        self.changes() == self.plain_changes
+    pub fn is_plain(&self, changes: u64) -> bool {
+        changes == self.plain_changes
     }
 
     #[inline(always)]
-    fn changes(&self) -> u64 {
+    pub fn changes(&self) -> u64 {
         self.run_changes.load(Acquire).wrapping_add(changes::version())
     }
 

@@ -113,6 +113,14 @@ impl<'a> Label<'a> {
         }
     }
 
+    /// Takes a whole record off `input`. `None` if that is damaged, or no label.
+    #[inline(always)]
+    pub fn take(input: &mut &'a [u8]) -> Option<Self> {
+        let head = take::<u32>(input).filter(|&head| head as u8 == tag::LABEL)?;
+        Self::decode(input.split_off(..(head >> 8) as usize)?)
+    }
+
+    #[inline(always)]
     pub(crate) fn decode(mut body: &'a [u8]) -> Option<Self> {
         let input = &mut body;
         let (domain, flags) = (take_domain(input)?, take::<u16>(input)?);

@@ -5,6 +5,8 @@ use crate::collect::{Collected, Pass};
 use crate::grouping::{Grouper, Grouping, Groups};
 use crate::{Progress, Query};
 use nvtxide_reader::{Event, Kind, Trace, Visitor};
+use std::panic::resume_unwind;
+use std::thread::Builder;
 
 const EVENTS_TO_GUESS_FROM: u32 = 20_000;
 
@@ -49,7 +51,7 @@ pub fn collect(trace: &Trace, query: &Query, progress: Progress<'_>) -> (Collect
 
 /// Runs passes that share one guess at the groups, so that all of them have the same rows.
 pub fn run<const N: usize>(passes: [Pass<'_>; N]) -> ([Collected; N], Groups) {
-    let found = passes.map(|pass| Pass { takes_census: true, ..pass }.run());
+    let found = side_by_side(passes.map(|pass| Pass { takes_census: true, ..pass }));
     let grouping = &passes[0].query.grouping;
     let mut groups = Groups::new(grouping);
     for census in found.iter().filter_map(|found| found.census.as_ref()) {
@@ -59,5 +61,17 @@ pub fn run<const N: usize>(passes: [Pass<'_>; N]) -> ([Collected; N], Groups) {
         return (found, groups);
     }
     drop(found);
-    (passes.map(|pass| Pass { groups: &groups, ..pass }.run()), groups)
+    (side_by_side(passes.map(|pass| Pass { groups: &groups, ..pass })), groups)
+}
+
+/// A pass that keeps the order of calls reads each recorded thread on one core.
+fn side_by_side<const N: usize>(passes: [Pass<'_>; N]) -> [Collected; N] {
+    std::thread::scope(|scope| {
+        let started =
+            passes.map(|pass| (pass, Builder::new().spawn_scoped(scope, move || pass.run())));
+        started.map(|(pass, thread)| match thread {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            Err(_) => pass.run(),
+        })
+    })
 }

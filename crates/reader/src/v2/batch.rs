@@ -1,6 +1,7 @@
 //! Matching a run of one domain's pushes and pops apart from the stream, for a visitor that takes
 //! them in batches. That costs far less than showing them one by one.
 
+use super::labels::Labels;
 use crate::decoder::Input;
 use crate::emitter::{Call, Emitter, Label};
 use crate::stream::Stream;
@@ -31,6 +32,7 @@ struct Open {
 }
 
 /// Where a run ends.
+#[derive(Clone, Copy)]
 struct End<'a> {
     rest: &'a [u8],
     ns: u64,
@@ -44,22 +46,32 @@ impl Batcher {
     pub fn read<V: Visitor>(
         &mut self,
         input: &mut Input<'_>,
-        labels: &[Label],
+        labels: &mut Labels,
         base_ns: u64,
         stream: &mut Stream,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
         let first = match push_after_payload(input.rest).unwrap_or(input.rest) {
-            &[tag::PUSH, _, _, _, low, high, ..] => {
-                labels.get(usize::from(u16::from_le_bytes([low, high])))
-            }
+            &[tag::PUSH, _, _, _, low, high, ..] => labels.get(u16::from_le_bytes([low, high])),
             _ => None,
         };
         let Some(first) = first.filter(|it| it.is_selected && stream.is_all_begun(it)) else {
             return Ok(());
         };
+        let (domain, domain_number) = (first.domain, first.domain_number);
         let wanted = out.wanted_times(&stream.thread);
-        let end = self.match_run(input.rest, labels, first.domain_number, base_ns, wanted);
+        self.open.clear();
+        self.closed.clear();
+        let mut end = End { rest: input.rest, ns: 0, children_ns: 0 };
+        // PyTorch spells a label before each push.
+        loop {
+            self.match_run(&mut end, labels.all(), domain_number, base_ns, &wanted);
+            match labels.take(end.rest, out) {
+                Some(rest) => end.rest = rest,
+                None => break,
+            }
+        }
+        let labels = labels.all();
         if end.rest.len() == input.rest.len() {
             return Ok(());
         }
@@ -71,7 +83,7 @@ impl Batcher {
             let closed = open.map_or(self.closed.len(), |open| open.closed.into());
             let ranges = &self.closed[std::mem::replace(&mut shown, closed)..closed];
             if let Some(last) = ranges.last() {
-                let (domain, thread, process) = (first.domain, &*stream.thread, out.process);
+                let (thread, process) = (&*stream.thread, out.process);
                 out.visitor.batch(&Batch { ranges, domain, thread, process, labels })?;
                 let children_ns = open.map_or(end.children_ns, |open| open.siblings_ns);
                 stream.note_closed(&labels[usize::from(last.name)], children_ns);
@@ -87,20 +99,19 @@ impl Batcher {
         Ok(())
     }
 
+    /// Moves `end` on, up to a record that the run cannot hold.
     #[inline(never)]
-    fn match_run<'a>(
+    fn match_run(
         &mut self,
-        mut rest: &'a [u8],
+        end: &mut End<'_>,
         labels: &[Label],
         domain: u16,
         base_ns: u64,
-        wanted: Range<u64>,
-    ) -> End<'a> {
+        wanted: &Range<u64>,
+    ) {
         // As locals, their lengths stay in registers.
         let (mut open, mut closed) = (take(&mut self.open), take(&mut self.closed));
-        open.clear();
-        closed.clear();
-        let (mut ns, mut children_ns) = (0, 0u64);
+        let (End { mut rest, mut ns, mut children_ns }, wanted) = (*end, wanted.clone());
         while let Some(&[a, b, c, d, low, high]) = rest.first_chunk() {
             let head = u32::from_le_bytes([a, b, c, d]);
             let (now_ns, number) =
@@ -121,6 +132,7 @@ impl Batcher {
                 continue;
             }
             let length = match head as u8 {
+                tag::LABEL => break,
                 tag::POP if domain == 0 => 4,
                 tag::POP_IN_DOMAIN if domain == number => 6,
                 _ => {
@@ -129,18 +141,18 @@ impl Batcher {
                     continue;
                 }
             };
+            if closed.len() == MOST_CLOSED {
+                break;
+            }
             let Some(Open { start_ns, siblings_ns, label: name, .. }) = open.pop() else { break };
             (ns, rest) = (now_ns, &rest[length..]);
             let duration_ns = ns.saturating_sub(start_ns);
             let self_ns = duration_ns.saturating_sub(children_ns);
             closed.push(Closed { start_ns, duration_ns, self_ns, name });
             children_ns = siblings_ns + duration_ns;
-            if closed.len() == MOST_CLOSED {
-                break;
-            }
         }
         (self.open, self.closed) = (open, closed);
-        End { rest, ns, children_ns }
+        *end = End { rest, ns, children_ns };
     }
 }
 

@@ -118,6 +118,11 @@ impl Decoder {
         out: &mut Emitter<'_, V>,
     ) -> Result<Result<(), Damaged>, V::Error> {
         while input.has_more() {
+            if input.rest[0] == tag::LABEL {
+                let Some(rest) = self.labels.take(input.rest, out) else { return Ok(Err(Damaged)) };
+                input.rest = rest;
+                continue;
+            }
             let start = input.offset();
             let is_pop = matches!(input.rest[0], tag::POP | tag::POP_IN_DOMAIN);
             if V::BATCHES
@@ -125,7 +130,7 @@ impl Decoder {
                 && !is_pop
                 && (0..i64::MAX / 2).contains(&self.base_ns)
             {
-                self.batcher.read(input, self.labels.all(), self.base_ns as u64, stream, out)?;
+                self.batcher.read(input, &mut self.labels, self.base_ns as u64, stream, out)?;
             } else if out.takes.nested && (is_pop || input.rest[0] == tag::PUSH) {
                 self.read_plain(input, stream, out)?;
             }
@@ -141,10 +146,11 @@ impl Decoder {
         Ok(Ok(()))
     }
 
-    /// Reads for as long as there are only pushes and pops with no payload, which most records are.
+    /// Reads for as long as there are only labels, and pushes and pops with no payload, which most
+    /// records are.
     #[inline(never)]
     fn read_plain<V: Visitor>(
-        &self,
+        &mut self,
         input: &mut Input<'_>,
         stream: &mut Stream,
         out: &mut Emitter<'_, V>,
@@ -157,6 +163,10 @@ impl Decoder {
                 let label = take(&mut rest).and_then(|number| self.labels.get(number));
                 let Some(label) = label else { break };
                 stream.push_plain(label, ns, at.event_id(), &wanted, out)?
+            } else if head as u8 == tag::LABEL {
+                let Some(after) = self.labels.take(at.rest, out) else { break };
+                rest = after;
+                true
             } else {
                 let domain = match head as u8 {
                     tag::POP => Some(0),

@@ -33,7 +33,19 @@ impl Labels {
         &self.labels
     }
 
+    /// Takes in the label that `records` begin with, and returns the rest. `None` if there is none.
     #[inline(never)]
+    pub fn take<'r, V: Visitor>(
+        &mut self,
+        mut records: &'r [u8],
+        out: &Emitter<'_, V>,
+    ) -> Option<&'r [u8]> {
+        let label = label::Label::take(&mut records)?;
+        self.add(&label, out);
+        Some(records)
+    }
+
+    #[inline(always)]
     pub fn add<V: Visitor>(&mut self, label: &label::Label<'_>, out: &Emitter<'_, V>) {
         if self.labels.len() >= NO_LABEL.into() {
             return;

@@ -26,9 +26,12 @@ pub const ROOT: PathId = PathId::MAX;
 pub struct Breakdown(HashMap<PathId, u64>);
 
 impl Breakdown {
+    #[inline(always)]
     pub fn add(&mut self, path: PathId, ns: u64) {
-        let total_ns = self.0.entry(path).or_default();
-        *total_ns = total_ns.saturating_add(ns);
+        match self.0.get_mut(&path) {
+            Some(total_ns) => *total_ns = total_ns.saturating_add(ns),
+            None => drop(self.0.insert(path, ns)),
+        }
     }
 
     pub fn translate(&mut self, ids: &[PathId]) {

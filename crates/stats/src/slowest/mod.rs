@@ -95,7 +95,7 @@ impl Slowest {
         }
 
         let typical_ns = durations.median();
-        let target = || Target::new(&name, &groups);
+        let target = || Target::new(&name, &groups, trace);
         let Ok((parts, findings)) =
             trace.read_parallel(|| Search::new(target(), typical_ns, most_calls, progress));
         let count = parts.iter().map(|part| part.count).sum();

@@ -1,9 +1,9 @@
 //! The index of a call in its process, whose threads are read one after another.
 
 use super::SlowCall;
-use super::target::Target;
+use super::target::{Match, Target};
 use crate::Progress;
-use nvtxide_reader::{Event, Trace, Visitor};
+use nvtxide_reader::{Batch, DomainId, Event, Name, Trace, Visitor};
 use std::convert::Infallible;
 
 /// Counts, for each chosen call, the calls of its process that began before it.
@@ -16,18 +16,35 @@ struct Numbering<'a> {
     progress: Progress<'a>,
 }
 
+impl Numbering<'_> {
+    #[inline(always)]
+    fn count(&mut self, name: &Name, domain: DomainId, process: usize, start_ns: u64) {
+        if self.target.classify(name, domain).1 != Match::Yes {
+            return;
+        }
+        let next = self.starts.partition_point(|&start| start <= (process, start_ns));
+        if self.starts.get(next).is_some_and(|start| start.0 == process) {
+            self.counts[next] += 1;
+        }
+    }
+}
+
 impl Visitor for Numbering<'_> {
     type Error = Infallible;
     const PAYLOADS: bool = false;
     const SPLITS: bool = true;
+    const BATCHES: bool = true;
+
+    fn batch(&mut self, batch: &Batch<'_>) -> Result<(), Infallible> {
+        for range in batch.ranges {
+            self.count(batch.name(range.name), batch.domain, batch.process.index, range.start_ns);
+        }
+        Ok(())
+    }
 
     fn event(&mut self, range: &Event<'_>) -> Result<(), Infallible> {
-        if range.kind.is_range() && self.target.classify(range).1 {
-            let process = range.process.index;
-            let next = self.starts.partition_point(|&start| start <= (process, range.start_ns));
-            if self.starts.get(next).is_some_and(|start| start.0 == process) {
-                self.counts[next] += 1;
-            }
+        if range.kind.is_range() {
+            self.count(range.name, range.domain, range.process.index, range.start_ns);
         }
         Ok(())
     }

@@ -2,8 +2,9 @@
 
 use super::SlowCall;
 use super::breakdown::{self, Breakdown, Paths};
-use super::target::Target;
+use super::target::{Match, Target};
 use crate::Progress;
+use crate::grouping::GroupId;
 use foldhash::HashMap;
 use nvtxide_reader::{DomainId, Event, Kind, ThreadId, Visitor};
 use std::cmp::Reverse;
@@ -23,6 +24,24 @@ struct ThreadState {
     is_warm: bool,
 }
 
+impl ThreadState {
+    /// Closes the domain's innermost range. Returns its breakdown, if it is a call.
+    #[inline(always)]
+    fn close(&mut self, domain: DomainId, duration_ns: Option<u64>) -> Option<Breakdown> {
+        // Ranges nest within a domain, but need not across domains.
+        let at = self.frames.iter().rposition(|frame| frame.domain == domain)?;
+        let frame =
+            if at + 1 == self.frames.len() { self.frames.pop()? } else { self.frames.remove(at) };
+        let own = if frame.is_call { self.breakdowns.pop() } else { None };
+        if let (Some((path, call)), Some(ns)) = (frame.place, duration_ns)
+            && let Some(outer) = self.breakdowns.get_mut(call)
+        {
+            outer.add(path, ns);
+        }
+        own
+    }
+}
+
 struct Frame {
     domain: DomainId,
     is_call: bool,
@@ -35,8 +54,12 @@ pub struct Search<'a> {
     slow_ns: u64,
     most_calls: usize,
     progress: Progress<'a>,
-    threads: HashMap<ThreadId, ThreadState>,
+    thread_id: Option<ThreadId>,
+    thread: ThreadState,
+    other_threads: HashMap<ThreadId, ThreadState>,
     paths: Paths,
+    /// Spares hashing the group's name.
+    children: HashMap<(breakdown::PathId, DomainId, GroupId), breakdown::PathId>,
     pub count: u64,
     /// The calls that show what is typical. For a true name, they are all those of its row.
     compared: u64,
@@ -74,21 +97,91 @@ impl<'a> Search<'a> {
             slow_ns: slow_ns(typical_ns),
             most_calls,
             progress,
-            threads: HashMap::default(),
+            thread_id: None,
+            thread: ThreadState::default(),
+            other_threads: HashMap::default(),
             paths: Paths::default(),
+            children: HashMap::default(),
             count: 0,
             compared: 0,
             candidates: Default::default(),
         }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, id: ThreadId) {
+        if self.thread_id != Some(id) {
+            self.switch_to(id);
+        }
+    }
+
+    #[cold]
+    fn switch_to(&mut self, id: ThreadId) {
+        let next = self.other_threads.remove(&id).unwrap_or_default();
+        let state = std::mem::replace(&mut self.thread, next);
+        self.other_threads.extend(self.thread_id.replace(id).map(|id| (id, state)));
+    }
+
+    #[inline(always)]
+    fn path(
+        &mut self,
+        parent: breakdown::PathId,
+        domain: DomainId,
+        group: GroupId,
+    ) -> breakdown::PathId {
+        if let Some(&path) = self.children.get(&(parent, domain, group)) {
+            return path;
+        }
+        let path = self.paths.child(parent, domain, self.target.grouper.name(group));
+        self.children.insert((parent, domain, group), path);
+        path
+    }
+
+    #[inline(never)]
+    fn add_call(
+        &mut self,
+        range: &Event<'_>,
+        found: Match,
+        duration_ns: u64,
+        breakdown: Breakdown,
+    ) {
+        self.compared += 1;
+        self.paths.learn(&breakdown);
+        self.thread.is_warm |= duration_ns <= self.slow_ns;
+        if found != Match::Yes {
+            return;
+        }
+        self.count += 1;
+        let is_warm_up = !self.thread.is_warm;
+        let candidates = &mut self.candidates[usize::from(is_warm_up)];
+        if duration_ns < candidates.least_ns {
+            return;
+        }
+        let call = SlowCall {
+            index: 0,
+            name: range.name.as_str().into(),
+            domain: range.domain,
+            thread: range.thread.clone(),
+            start_ns: range.start_ns,
+            duration_ns,
+            payload: range.payload.cloned(),
+            is_warm_up,
+            cause: None,
+            excesses: Vec::new(),
+            breakdown,
+        };
+        candidates.add(self.most_calls, call);
     }
 }
 
 impl Visitor for Search<'_> {
     type Error = Infallible;
 
+    #[inline(always)]
     fn begin(&mut self, range: &Event<'_>) -> Result<(), Infallible> {
-        let (group, is_call) = self.target.classify_by_row(range);
-        let thread = self.threads.entry(range.thread.id).or_default();
+        self.enter(range.thread.id);
+        let (group, found) = self.target.classify(range.name, range.domain);
+        let thread = &mut self.thread;
         let parent = match thread.frames.last() {
             Some(Frame { is_call: true, .. }) => {
                 Some((breakdown::ROOT, thread.breakdowns.len() - 1))
@@ -96,66 +189,27 @@ impl Visitor for Search<'_> {
             Some(frame) => frame.place,
             None => None,
         };
-        let name = self.target.grouper.name(group);
-        let place =
-            parent.map(|(parent, call)| (self.paths.child(parent, range.domain, name), call));
-        thread.frames.push(Frame { domain: range.domain, is_call, place });
+        let place = parent.map(|(parent, call)| (self.path(parent, range.domain, group), call));
+        let is_call = found != Match::No;
+        self.thread.frames.push(Frame { domain: range.domain, is_call, place });
         if is_call {
-            thread.breakdowns.push(Breakdown::default());
+            self.thread.breakdowns.push(Breakdown::default());
         }
         Ok(())
     }
 
+    #[inline(always)]
     fn event(&mut self, range: &Event<'_>) -> Result<(), Infallible> {
         if !range.kind.is_range() {
             return Ok(());
         }
-        let thread = self.threads.entry(range.thread.id).or_default();
+        self.enter(range.thread.id);
         let duration_ns = range.duration_ns().filter(|_| !range.cut);
-        let mut breakdown = Breakdown::default();
-        // Ranges nest within a domain, but need not across domains.
-        if range.kind == Kind::PushPop
-            && let Some(at) = thread.frames.iter().rposition(|frame| frame.domain == range.domain)
-        {
-            let frame = thread.frames.remove(at);
-            if frame.is_call {
-                breakdown = thread.breakdowns.pop().unwrap_or_default();
-            }
-            if let (Some((path, call)), Some(ns)) = (frame.place, duration_ns)
-                && let Some(outer) = thread.breakdowns.get_mut(call)
-            {
-                outer.add(path, ns);
-            }
-        }
-        let Some(duration_ns) = duration_ns.filter(|_| self.target.classify_by_row(range).1) else {
-            return Ok(());
-        };
-        self.compared += 1;
-        self.paths.learn(&breakdown);
-        thread.is_warm |= duration_ns <= self.slow_ns;
-        if !self.target.classify(range).1 {
-            return Ok(());
-        }
-        self.count += 1;
-        let is_warm_up = !thread.is_warm;
-        let candidates = &mut self.candidates[usize::from(is_warm_up)];
-        if duration_ns >= candidates.least_ns {
-            candidates.add(
-                self.most_calls,
-                SlowCall {
-                    index: 0,
-                    name: range.name.as_str().into(),
-                    domain: range.domain,
-                    thread: range.thread.clone(),
-                    start_ns: range.start_ns,
-                    duration_ns,
-                    payload: range.payload.cloned(),
-                    is_warm_up,
-                    cause: None,
-                    excesses: Vec::new(),
-                    breakdown,
-                },
-            );
+        let is_pushed = range.kind == Kind::PushPop;
+        let breakdown = if is_pushed { self.thread.close(range.domain, duration_ns) } else { None };
+        let found = self.target.classify(range.name, range.domain).1;
+        if let Some(duration_ns) = duration_ns.filter(|_| found != Match::No) {
+            self.add_call(range, found, duration_ns, breakdown.unwrap_or_default());
         }
         Ok(())
     }

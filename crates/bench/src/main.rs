@@ -1,14 +1,16 @@
-//! Times nvtxide beside its peers, and prints the tables of docs/performance.md.
+//! Times nvtxide beside its peers, and prints tables. docs/performance.md has an excerpt.
 #![forbid(unsafe_code)]
 
 mod job;
 mod lttng;
 mod machine;
+mod page;
 mod programs;
 mod race;
 mod sections;
 mod table;
 mod tool;
+mod view_server;
 mod whole_process;
 
 use clap::{Parser, ValueEnum};
@@ -23,7 +25,7 @@ struct Args {
     /// By default all but `huge`
     sections: Vec<Section>,
 
-    /// Also replace these sections' tables in this Markdown page
+    /// Also update the rows that this Markdown page has of these sections
     #[arg(long, value_name = "FILE")]
     update: Option<PathBuf>,
 }
@@ -33,19 +35,19 @@ fn main() {
     if sections.is_empty() {
         sections.extend(Section::value_variants().iter().filter(|&&each| each != Section::Huge));
     }
-    let publish = |name: &str, text: &str| {
-        println!("## {name}\n\n{text}");
-        if let Some(page) = &update {
-            table::replace_in_page(page, name, text);
-        }
-    };
-    publish("machine", &machine::describe());
+    println!("{}", machine::describe());
+    if let Some(page) = &update {
+        page::update(page, "machine", |_| machine::describe());
+    }
     let programs = Programs::new();
     let mut missed = 0;
     for section in sections {
         let (name, began) = (section.to_possible_value().unwrap(), Instant::now());
         let table = section.run(&programs);
-        publish(name.get_name(), &table.markdown());
+        println!("## {}\n\n{}", name.get_name(), table.markdown());
+        if let Some(page) = &update {
+            page::update(page, name.get_name(), |wanted| table.excerpt(wanted));
+        }
         eprintln!("({:.0?})\n", began.elapsed());
         missed += table.missed();
     }

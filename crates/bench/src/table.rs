@@ -1,7 +1,5 @@
 //! Comparisons, their targets, and their Markdown.
 
-use std::path::Path;
-
 const HEADINGS: [&str; 7] = ["Work", "nvtxide", "Against", "Its figure", "Ratio", "Target", "Met"];
 
 /// Runs of one binary differ by about this much, so a smaller miss shows nothing.
@@ -27,6 +25,8 @@ pub enum Unit {
 #[derive(Default)]
 pub struct Table {
     rows: Vec<[String; 7]>,
+    /// Figures that have no peer. Its first row has the headings.
+    pub grid: Vec<Vec<String>>,
 }
 
 impl Table {
@@ -74,29 +74,51 @@ impl Table {
         self.rows.iter().filter(|[.., verdict]| verdict == "NO").count()
     }
 
-    /// Padded, so that it also reads well in a terminal.
     pub fn markdown(&self) -> String {
-        let mut rows = vec![HEADINGS.map(String::from)];
-        for (index, row) in self.rows.iter().enumerate() {
-            rows.push(row.clone());
-            if index > 0 && self.rows[index - 1][..2] == row[..2] {
-                rows[index + 1][..2].fill(String::new());
-            }
+        let comparisons = markdown(&HEADINGS, Vec::from_iter(&self.rows));
+        if self.grid.is_empty() { comparisons } else { padded(&self.grid) + "\n" + &comparisons }
+    }
+
+    /// For users: the grid, or else the rows with these works and peers, without our targets.
+    pub fn excerpt(&self, wanted: &[[String; 2]]) -> String {
+        if !self.grid.is_empty() {
+            return padded(&self.grid);
         }
-        let widths: [usize; 7] = std::array::from_fn(|column| {
-            rows.iter().map(|row| row[column].chars().count()).max().unwrap()
-        });
-        rows.insert(1, widths.map(|width| "-".repeat(width)));
-        let line = |row: &[String; 7]| {
-            let cells = row.iter().zip(widths).map(|(cell, width)| format!("| {cell:width$} "));
-            cells.collect::<String>() + "|\n"
+        let find = |[work, peer]: &[String; 2]| {
+            let row = self.rows.iter().find(|row| row[0] == *work && row[2] == *peer);
+            row.unwrap_or_else(|| panic!("no row compares {work:?} with {peer:?}"))
         };
-        rows.iter().map(line).collect()
+        markdown(&HEADINGS[..5], wanted.iter().map(find).collect())
     }
 }
 
+/// A row leaves out the work and our figure if the row above has them.
+fn markdown(headings: &[&str], rows: Vec<&[String; 7]>) -> String {
+    let mut lines = vec![Vec::from_iter(headings.iter().map(|&heading| heading.to_owned()))];
+    for (index, row) in rows.iter().enumerate() {
+        lines.push(row[..headings.len()].to_vec());
+        if index > 0 && rows[index - 1][..2] == row[..2] {
+            lines[index + 1][..2].fill(String::new());
+        }
+    }
+    padded(&lines)
+}
+
+/// So that it also reads well in a terminal. The first row has the headings.
+fn padded(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap();
+    let widths = Vec::from_iter((0..rows[0].len()).map(width));
+    let rule = Vec::from_iter(widths.iter().map(|&width| "-".repeat(width)));
+    let mut text = String::new();
+    for row in [&rows[0], &rule].into_iter().chain(&rows[1..]) {
+        text.extend(row.iter().zip(&widths).map(|(cell, &width)| format!("| {cell:width$} ")));
+        text += "|\n";
+    }
+    text
+}
+
 impl Unit {
-    fn show(self, value: f64) -> String {
+    pub fn show(self, value: f64) -> String {
         let names: &[&str] = match self {
             Self::Nanoseconds => &["ns", "µs", "ms", "s"],
             Self::Bytes => &["B", "kB", "MB", "GB"],
@@ -111,15 +133,4 @@ impl Unit {
 fn three_digits(value: f64) -> String {
     let decimals = 2usize.saturating_sub(value.max(1.0).log10() as usize);
     format!("{value:.decimals$}")
-}
-
-/// Replaces what stands between `<!-- NAME -->` and the next `<!-- end -->`.
-pub fn replace_in_page(page: &Path, name: &str, text: &str) {
-    let (begin, end) = (format!("<!-- {name} -->"), "<!-- end -->");
-    let old = std::fs::read_to_string(page).unwrap();
-    let parts =
-        old.split_once(&begin).and_then(|(head, rest)| Some((head, rest.split_once(end)?.1)));
-    let (head, tail) =
-        parts.unwrap_or_else(|| panic!("{} lacks {begin} ... {end}", page.display()));
-    std::fs::write(page, format!("{head}{begin}\n\n{text}\n{end}{tail}")).unwrap();
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod calls;
 mod compile;
+mod conditions;
 mod control;
 mod duckdb;
 mod fan_out;
@@ -11,6 +12,7 @@ mod inputs;
 mod instructions;
 mod range;
 mod reading;
+mod shapes;
 mod start_up;
 mod threads;
 mod viewing;
@@ -53,7 +55,11 @@ pub enum Section {
     Answers,
     /// The viewer on 100 million ranges, and a page of 3 million
     Viewing,
-    /// Summarising and exporting 100 million. It takes minutes, and 10 GB of disk
+    /// A busy core, and a cold page cache
+    Conditions,
+    /// Every verb on traces of six shapes, with 1 and 10 million events
+    Shapes,
+    /// The same with 10 and 100 million. It takes half an hour, and 25 GB of disk
     Huge,
 }
 
@@ -74,7 +80,9 @@ impl Section {
             Self::Duckdb => duckdb::run,
             Self::Answers => answers::run,
             Self::Viewing => viewing::run,
-            Self::Huge => reading::run_huge,
+            Self::Conditions => conditions::run,
+            Self::Shapes => shapes::run,
+            Self::Huge => shapes::run_huge,
         };
         let mut table = Table::default();
         run(programs, &mut table);

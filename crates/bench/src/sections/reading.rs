@@ -1,4 +1,3 @@
-use super::duckdb::window;
 use crate::machine;
 use crate::programs::{Programs, on_disk};
 use crate::table::{Table, Target, Unit};
@@ -61,29 +60,6 @@ pub fn run(programs: &Programs, table: &mut Table) {
     }
 }
 
-pub fn run_huge(programs: &Programs, table: &mut Table) {
-    let program = Build::new("benches/training.c", Nvtx::Nvidia).program(programs.folder());
-    let [large, huge] = [10_000_000, 100_000_000].map(|ranges| {
-        let folder = on_disk();
-        let folder = folder.path();
-        let record = record(&program, ranges, folder);
-        let mut costs = vec![("`record`".to_owned(), record), ("`stats`".into(), stats(folder))];
-        // JSON Lines would take 25 GB.
-        for (format, _) in EXPORTS.iter().filter(|(format, _)| *format != "jsonl") {
-            costs.push((format!("`.{format}`"), export(folder, format)));
-            std::fs::remove_file(folder.join("export").with_extension(format)).unwrap();
-        }
-        (costs, window(folder, TRACE, &["stats"]))
-    });
-    let ((large, short_window), (huge, long_window)) = (large, huge);
-    let theirs = ("10 million", short_window.ns);
-    table.time("`stats` of 1 ms", long_window.ns, theirs, Target::AtMost(1.5));
-    for ((work, large), (_, huge)) in large.into_iter().zip(huge) {
-        table.time(&work, huge.ns, ("ten times 10 million", 10.0 * large.ns), Target::AtMost(1.25));
-        table.limit(Unit::Bytes, &format!("{work}, memory"), huge.memory, 500e6);
-    }
-}
-
 pub fn record(program: &Path, ranges: u64, folder: &Path) -> Cost {
     let _ = std::fs::remove_dir_all(folder.join(TRACE));
     let line = tool::record(&[program.into(), ranges.to_string().into()]);
@@ -92,7 +68,7 @@ pub fn record(program: &Path, ranges: u64, folder: &Path) -> Cost {
     cost
 }
 
-fn stats(folder: &Path) -> Cost {
+pub fn stats(folder: &Path) -> Cost {
     time(command(prefix("bin/nvtxide")).args(["stats", TRACE]).current_dir(folder))
 }
 

@@ -24,6 +24,10 @@ const LEAST_SPORADIC_COST_NS: u64 = 20_000_000;
 /// rank that is seldom late, or ranks in turn, and three times as many if these are seldom late too.
 const IRREGULAR_COSTS: u64 = 5;
 const TIME_AND_AGAIN: u64 = 3;
+/// By how many standard deviations a rank's count of late calls must exceed chance,
+const LEAST_DEVIATIONS_IN_CALLS: f64 = 2.5;
+/// or else their time, whose tail is longer.
+const LEAST_DEVIATIONS_IN_TIME: f64 = 4.0;
 /// For all ranks and ranges together. Beyond it, neighbouring calls are compared as one.
 const MOST_BATCHES: usize = 4 << 20;
 
@@ -134,17 +138,19 @@ fn judge(ranks: &mut [Series], least_cost_ns: u64) -> Verdict {
     let is_often = |late_calls: u64| 2 * late_calls >= calls;
     let least_steady_ns = share_of_typical(LEAST_EXCESS);
 
+    let middles = middle_calls(ranks);
     let is_long = |at: usize| totals[at].saturating_sub(typical_ns) > least_steady_ns;
     let is_late = |at, ns, typical_ns| is_long(at) && ns > typical_ns + typical_ns / 10;
-    let (mut steady, cost_ns) = delays(ranks, is_late);
+    let (mut steady, cost_ns) = delays(ranks, &middles, is_late);
     steady.retain(|(_, delay)| {
         let is_regular = delay.calls >= TIME_AND_AGAIN && is_often(delay.calls);
         delay.ns > least_steady_ns && (is_regular || delay.ns > least_irregular_ns)
     });
+    steady.retain(|&(at, _)| exceeds_chance(&ranks[at], &middles));
     let steady = Verdict { late: steady, typical_ns, cost_ns, take_turns: false };
 
     let is_late = |_, ns: u64, typical_ns| ns / LEAST_FACTOR_IN_TURN >= typical_ns;
-    let (in_turn, cost_ns) = delays(ranks, is_late);
+    let (in_turn, cost_ns) = delays(ranks, &middles, is_late);
     // With ranks in turn, even the typical total holds some of the delay.
     let undelayed_ns = typical_ns.saturating_sub(cost_ns / ranks.len() as u64);
     let late_calls: u64 = in_turn.iter().map(|(_, delay)| delay.calls).sum();
@@ -158,27 +164,64 @@ fn judge(ranks: &mut [Series], least_cost_ns: u64) -> Verdict {
     if take_turns { Verdict { late: in_turn, typical_ns, cost_ns, take_turns } } else { steady }
 }
 
-/// The delay of each rank that is ever late, and the sum of each call's greatest delay.
-/// `is_late` takes a rank's position, its time in a call and the typical rank's.
-fn delays(
-    ranks: &[Series],
-    is_late: impl Fn(usize, u64, u64) -> bool,
-) -> (Vec<(usize, Delay)>, u64) {
-    let mut delays = Vec::from_iter((0..ranks.len()).map(|at| (at, Delay::default())));
-    let mut cost_ns: u64 = 0;
+/// The two ranks' calls that lie in the middle by their time. With an odd number of ranks they are one.
+struct Middle {
+    lower: Batch,
+    upper: Batch,
+}
+
+/// The middle of the ranks' first calls, of their second calls, and so on.
+fn middle_calls(ranks: &[Series]) -> Vec<Middle> {
+    let mut middles = Vec::new();
     let mut calls = Vec::new();
     for index in 0..ranks.iter().map(|series| series.batches.len()).max().unwrap_or(0) {
         // A call that most ranks do not make is all excess.
         calls.clear();
         calls.extend(ranks.iter().map(|it| it.batches.get(index).copied().unwrap_or_default()));
-        let typical = lower_median(&mut calls, |call| call.total_ns);
+        let lower = lower_median(&mut calls, |call| call.total_ns);
+        let upper = *calls.select_nth_unstable_by_key(ranks.len() / 2, |call| call.total_ns).1;
+        middles.push(Middle { lower, upper });
+    }
+    middles
+}
+
+/// Where calls vary, chance makes a rank late in some and early in as many, by as much. So its early
+/// calls measure what chance does. It must be late either much more often, or by much more.
+fn exceeds_chance(rank: &Series, middles: &[Middle]) -> bool {
+    let (mut late_calls, mut early_calls) = (0.0, 0.0);
+    let (mut net_ns, mut early_squares) = (0.0, 0.0);
+    for (call, Middle { lower, upper }) in rank.batches.iter().zip(middles) {
+        if call.total_ns > lower.total_ns && !only_waited(call, lower) {
+            late_calls += 1.0;
+            net_ns += (call.total_ns - lower.total_ns) as f64;
+        } else if call.total_ns < upper.total_ns && !only_waited(upper, call) {
+            let early_ns = (upper.total_ns - call.total_ns) as f64;
+            early_calls += 1.0;
+            net_ns -= early_ns;
+            early_squares += early_ns * early_ns;
+        }
+    }
+    late_calls - early_calls > LEAST_DEVIATIONS_IN_CALLS * f64::sqrt(late_calls + early_calls)
+        || net_ns > LEAST_DEVIATIONS_IN_TIME * f64::sqrt(2.0 * early_squares)
+}
+
+/// The delay of each rank that is ever late, and the sum of each call's greatest delay.
+/// `is_late` takes a rank's position, its time in a call and the typical rank's.
+fn delays(
+    ranks: &[Series],
+    middles: &[Middle],
+    is_late: impl Fn(usize, u64, u64) -> bool,
+) -> (Vec<(usize, Delay)>, u64) {
+    let mut delays = Vec::from_iter((0..ranks.len()).map(|at| (at, Delay::default())));
+    let mut cost_ns: u64 = 0;
+    for (index, Middle { lower: typical, .. }) in middles.iter().enumerate() {
         let mut greatest_ns = 0;
         for (at, delay) in &mut delays {
             let Some(call) = ranks[*at].batches.get(index) else { continue };
             let excess_ns = call.total_ns.saturating_sub(typical.total_ns);
             if excess_ns > 0
                 && is_late(*at, call.total_ns, typical.total_ns)
-                && !only_waited(call, &typical)
+                && !only_waited(call, typical)
             {
                 delay.calls += call.calls;
                 delay.ns = delay.ns.saturating_add(excess_ns);
@@ -242,6 +285,28 @@ mod tests {
             assert!(compute.take_turns && compute.late.len() as u64 == ranks, "{compute:?}");
             assert_eq!((compute.cost_ns, barrier.late.len()), (20 * 30 * MS, 0));
         }
+    }
+
+    #[test]
+    fn noisy_calls_seldom_make_a_straggler_and_hide_none() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut blamed = |steps, delay_ns| {
+            let jobs = (0..200)
+                .map(|_| job(2, steps, |rank, _| random.u64(3 * MS..12 * MS) + rank * delay_ns));
+            jobs.filter(|[compute, _]| !compute.take_turns && !compute.late.is_empty()).count()
+        };
+        let counts = [blamed(10, 0), blamed(30, 0), blamed(30, 4 * MS)];
+        assert!(counts[0] < 30 && counts[1] < 5 && counts[2] > 195, "{counts:?}");
+    }
+
+    #[test]
+    fn a_warm_up_on_another_rank_does_not_hide_a_steady_straggler() {
+        let [compute, _] = job(2, 20, |rank, step| match (rank, step) {
+            (0, 0) => 100 * MS,
+            (0, _) => 10 * MS,
+            _ => 19 * MS,
+        });
+        assert_eq!(compute.late, [(1, Delay { calls: 19, ns: 19 * 9 * MS })]);
     }
 
     #[test]

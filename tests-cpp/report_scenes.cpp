@@ -1,5 +1,6 @@
 // Programs whose traces the viewer is tested on. usage: report_scenes SCENE [COUNT]
 #include <nvtx3/nvToolsExtCounters.h>
+#include <nvtx3/nvToolsExtSemanticsCounters.h>
 #include <nvtx3/nvtx3.hpp>
 
 #include <chrono>
@@ -27,7 +28,7 @@ static void sample_counter(char const* name, int64_t value) {
     nvtxCounterAttr_t counter{};
     counter.structSize = sizeof counter;
     counter.name = name;
-    // No scene has a second counter.
+    // No scene calls this for a second counter.
     static uint64_t const id = nvtxCounterRegister(nullptr, &counter);
     nvtxCounterSampleInt64(nullptr, id, value);
 }
@@ -46,6 +47,30 @@ static void small() {
     nvtx3::unique_range_in<io> download{"download"};
     nvtxDomainRangePushEx(nvtx3::domain::get<io>(), nvtx3::event_attributes{"left open"}.get());
     wait_ms(5);
+}
+
+// Counters that go from 0 to 100, each in its own way, and that have room for 400.
+static void interpolated() {
+    int64_t const values[] = {0, 100}, now = nvtxTimestampGet(), times[] = {now, now + 1000000000};
+    std::map<char const*, uint64_t> const ways{
+        {"linear", NVTX_COUNTER_FLAG_INTERPOLATION_LINEAR},
+        {"since last", NVTX_COUNTER_FLAG_INTERPOLATION_SINCE_LAST}};
+    for (auto const& way : ways) {
+        nvtxSemanticsCounter_t semantics{};
+        semantics.header = {sizeof semantics, NVTX_SEMANTIC_ID_COUNTERS_V1,
+                            NVTX_COUNTER_SEMANTIC_VERSION, nullptr};
+        semantics.flags = way.second | NVTX_COUNTER_FLAG_LIMIT_MAX;
+        semantics.limitType = NVTX_COUNTER_LIMIT_I64;
+        semantics.max.i64 = 400;
+        nvtxCounterAttr_t counter{};
+        counter.structSize = sizeof counter;
+        counter.schemaId = NVTX_PAYLOAD_ENTRY_TYPE_INT64;
+        counter.name = way.first;
+        counter.semantics = &semantics.header;
+        nvtxCounterBatch_t const batch{
+            nvtxCounterRegister(nullptr, &counter), values, sizeof values, 0, times, sizeof times};
+        nvtxCounterBatchSubmit(nullptr, &batch);
+    }
 }
 
 struct markup {
@@ -176,8 +201,9 @@ static void threads() {
 
 int main(int argc, char** argv) {
     std::map<std::string, void (*)()> const scenes{
-        {"small", small}, {"hostile", hostile}, {"faults", faults}, {"flood", flood},
-        {"mixed", mixed}, {"live", live},       {"names", names},   {"threads", threads}};
+        {"small", small}, {"hostile", hostile}, {"faults", faults},
+        {"flood", flood}, {"mixed", mixed},     {"live", live},
+        {"names", names}, {"threads", threads}, {"interpolated", interpolated}};
     count = argc > 2 ? std::stoi(argv[2]) : 0;
     scenes.at(argv[1])();
 }

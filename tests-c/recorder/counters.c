@@ -97,19 +97,6 @@ static void hardware(void) {
         nvtxCounterSampleInt64(domain, counter("heat", TYPE(INT64), scopes[index], NULL), 1);
 }
 
-static void drawn(void) {
-    nvtxSemanticsCounter_t percent = {
-        {sizeof percent, NVTX_SEMANTIC_ID_COUNTERS_V1, NVTX_COUNTER_SEMANTIC_VERSION, 0},
-        NVTX_COUNTER_FLAG_LIMITS | NVTX_COUNTER_FLAG_INTERPOLATION_LINEAR,
-        "%",
-        1,
-        10,
-        NVTX_COUNTER_LIMIT_I64,
-        {.i64 = -50},
-        {.i64 = 1000}};
-    nvtxCounterSampleInt64(domain, counter("load", TYPE(INT64), 0, &percent.header), 250);
-}
-
 /* Each step changes a plain counter, a group, and a counter whose batches are in reverse order. */
 static void steps(void) {
     uint64_t fields = FLAGGED(STATIC, COUNTER_GROUP, ENTRY(0, TYPE(INT64), "level", ),
@@ -156,7 +143,6 @@ int main(int argc, char** argv) {
     SCENARIO(units);
     SCENARIO(described);
     SCENARIO(hardware);
-    SCENARIO(drawn);
     SCENARIO(steps);
     SCENARIO(flood);
     return 2;

@@ -2,6 +2,7 @@
 import { byId, element, setText, swatch } from "page/dom.js";
 import { counted, displayName, duration, exact, number, visible } from "page/format.js";
 import { processLabel, threadLabel } from "page/layout.js";
+import { levelAt } from "page/levels.js";
 import { look } from "page/palette.js";
 import { FLAGS, LANES, firstWhere } from "page/tile.js";
 
@@ -101,10 +102,10 @@ export function showCallCard(call, outline, pointer) {
  */
 export function showCounterCard({ counter, label }, tile, ns, pointer) {
   const samples = tile?.counters.get(counter.id) ?? [];
-  const sample = samples[firstWhere(0, samples.length, (at) => samples[at][0] > ns) - 1];
-  if (!sample) return;
-  const [time, last, low, high] = sample;
-  const Value = `${number(last)} ${visible(counter.unit ?? "")}`;
+  const next = firstWhere(0, samples.length, (at) => samples[at][0] > ns);
+  if (next === 0) return;
+  const [time, last, low, high] = samples[next - 1];
+  const Value = `${number(levelAt(counter, samples, next, ns) ?? last)} ${visible(counter.unit ?? "")}`;
   showCard([label], { Value, Merged: low < high && `${number(low)} to ${number(high)}`, Since: exact(time) }, pointer);
 }
 

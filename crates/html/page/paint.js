@@ -1,6 +1,7 @@
 // Draws one frame. The work depends on the pixels in view, not on the number of spans.
 import { counted, displayName, duration, instant, number } from "page/format.js";
 import { AXIS_HEIGHT, slotOf } from "page/layout.js";
+import { levelAt } from "page/levels.js";
 import { isFaint, look } from "page/palette.js";
 import { FLAGS, LANES, firstWhere } from "page/tile.js";
 
@@ -290,7 +291,7 @@ export class Frame {
   }
 
   /**
-   * A value holds until the next sample. Each pixel reaches the extremes of the samples in it.
+   * Each pixel reaches the extremes of the samples in it.
    * @param {CounterBand} band
    * @param {number} y
    */
@@ -299,19 +300,23 @@ export class Frame {
     const samples = scene.tile?.counters.get(counter.id) ?? [];
     const scale = (height - 10) / (counter.high - counter.low || 1);
     const level = (/** @type {number} */ value) => y + height - 4 - (value - counter.low) * scale;
+    const base = level(Math.min(Math.max(0, counter.low), counter.high));
     const end = Math.min(scene.width, this.x(this.state.outline.to) + 1);
     let next = firstWhere(0, samples.length, (at) => samples[at][0] >= scene.from);
     for (let x = scene.left; x < end; x++) {
       const until = scene.from + (x + 1 - scene.left) * this.nsPerPixel;
-      let [low, high] = next > 0 ? [samples[next - 1][1], samples[next - 1][1]] : [Infinity, -Infinity];
+      const first = levelAt(counter, samples, next, until - this.nsPerPixel);
+      let [low, high] = [first ?? Infinity, first ?? -Infinity];
       for (; next < samples.length && samples[next][0] <= until; next++) {
         const sample = samples[next];
         low = Math.min(low, sample[2] ?? sample[1]);
         high = Math.max(high, sample[3] ?? sample[1]);
       }
+      const last = levelAt(counter, samples, next, until);
+      [low, high] = [Math.min(low, last ?? low), Math.max(high, last ?? high)];
       if (low > high) continue;
       context.globalAlpha = 0.15;
-      this.box(this.colors.accent, x, level(0), 1, level(low) - level(0));
+      this.box(this.colors.accent, x, base, 1, level(low) - base);
       context.globalAlpha = 1;
       this.box(this.colors.accent, x, level(high) - 0.5, 1, level(low) - level(high) + 1);
     }

@@ -20,6 +20,7 @@ export interface CounterData {
   unit: string | null;
   low: number;
   high: number;
+  interpolation: "untilNext" | "sinceLast" | "linear" | "point";
 }
 
 export interface ProcessData {

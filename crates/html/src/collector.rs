@@ -6,7 +6,7 @@ use crate::search::Search;
 use crate::span::{MOST_ROWS, Span, flags};
 use crate::styles::Styles;
 use crate::text;
-use crate::timeline::{CounterKey, MARKS, NESTED, OVERLAPPING, ThreadEvents, Timeline};
+use crate::timeline::{CounterKey, Drawing, MARKS, NESTED, OVERLAPPING, ThreadEvents, Timeline};
 use nvtxide_reader::{DomainId, Event, Kind, Thread, ThreadId, Value, Visitor};
 use nvtxide_stats::Groups;
 use std::collections::{BTreeMap, HashMap};
@@ -247,12 +247,14 @@ impl<'a> Collector<'a> {
     /// A counter that is a group of fields or an array has a graph for each number in it.
     fn add_counter(&mut self, event: &Event<'_>) {
         let buffer = self.buffer_of(event);
-        let mut key = (event.domain, String::new(), None);
+        let mut key = (event.domain, String::new(), None, Drawing::default());
         event.each_level(|level| {
             if level.value.is_finite() {
                 level.write_title(event.name.as_str(), &mut key.1);
                 key.1.truncate(text::kept(&key.1).len());
                 key.2 = level.unit.map(text::shortened);
+                let limits = level.limits.map(|limit| limit.map(f64::to_bits));
+                key.3 = Drawing { limits, interpolation: level.interpolation };
                 self.add_sample(buffer, &key, event.start_ns, level.value);
             }
         });

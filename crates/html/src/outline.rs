@@ -5,8 +5,8 @@ use crate::extent::Extent;
 use crate::picture::Picture;
 use crate::span::{MOST_ROWS, flags};
 use crate::text;
-use crate::timeline::{CounterKey, Timeline};
-use nvtxide_reader::{DomainId, Filter, Findings, Thread, ThreadId, Trace};
+use crate::timeline::{CounterKey, Drawing, Timeline};
+use nvtxide_reader::{DomainId, Filter, Findings, Interpolation, Thread, ThreadId, Trace};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -21,8 +21,9 @@ pub fn parse_track_id(id: &str) -> Option<(ThreadId, DomainId)> {
     Some((ThreadId(thread.parse().ok()?), DomainId(domain.parse().ok()?)))
 }
 
-pub fn counter_id(thread: &Thread, (domain, name, _): &CounterKey) -> String {
-    format!("{}.{}.{name}", thread.process, domain.0)
+pub fn counter_id(thread: &Thread, (domain, name, unit, drawing): &CounterKey) -> String {
+    let Drawing { limits, interpolation } = *drawing;
+    format!("{}.{}.{name}.{unit:?}.{limits:?}.{}", thread.process, domain.0, interpolation as u8)
 }
 
 #[derive(Serialize)]
@@ -79,8 +80,10 @@ struct CounterData {
     name: String,
     domain: Option<String>,
     unit: Option<String>,
+    /// The graph has room for the limits and for every value.
     low: f64,
     high: f64,
+    interpolation: &'static str,
 }
 
 /// What an outline is made from.
@@ -142,15 +145,22 @@ impl Sources<'_> {
                 marks: track.marks.len(),
             }));
             tracks[first..].sort_by(|left, right| left.domain.cmp(&right.domain));
-            for &(key @ (domain, name, unit), ref samples) in own_counters {
+            for &(key @ (domain, name, unit, drawing), ref samples) in own_counters {
+                let [low, high] = drawing.limits.map(|limit| limit.map(f64::from_bits));
                 let counter = counters.entry(key).or_insert_with(|| CounterData {
                     id: counter_id(thread, key),
                     thread_ids: Vec::new(),
                     name: name.clone(),
                     domain: domain_name(*domain),
                     unit: unit.clone(),
-                    low: 0.0,
-                    high: 0.0,
+                    low: low.or(high.filter(|high| *high < 0.0)).unwrap_or(0.0),
+                    high: high.or(low.filter(|low| *low > 0.0)).unwrap_or(0.0),
+                    interpolation: match drawing.interpolation {
+                        Interpolation::UntilNext => "untilNext",
+                        Interpolation::SinceLast => "sinceLast",
+                        Interpolation::Linear => "linear",
+                        Interpolation::Point => "point",
+                    },
                 });
                 counter.thread_ids.push(thread.id.0.to_string());
                 counter.low = samples.iter().map(|it| it.low).fold(counter.low, f64::min);
@@ -197,7 +207,18 @@ impl Sources<'_> {
         let counted = [
             ("Further losses, which nvtxide stats lists", further_losses),
             (unclosed, open),
-            ("Ranges recorded only in part, and left out of the summary", cut),
+            (
+                "Ranges recorded only in part or with no true times, and left out of the summary",
+                cut,
+            ),
+            (
+                "Timestamps on an unknown clock, placed at their submission",
+                self.findings.unsynced.unknown,
+            ),
+            (
+                "Timestamps on a clock with no sync point, placed near their submission",
+                self.findings.unsynced.shifted,
+            ),
             ("Pops and ends that matched no range", strays),
             (&too_deep, self.timeline.counts.too_deep + self.timeline.counts.too_deep_and_open),
         ];

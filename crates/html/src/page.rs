@@ -17,8 +17,8 @@ macro_rules! modules {
 
 const MODULES: &[(&str, &str)] = &modules![
     "address", "calls", "details", "dom", "embedded", "figures", "format", "gestures", "header",
-    "keys", "labels", "layout", "main", "paint", "palette", "search", "served", "state", "summary",
-    "tile", "timeline"
+    "keys", "labels", "layout", "levels", "main", "paint", "palette", "search", "served", "state",
+    "summary", "tile", "timeline"
 ];
 
 /// The page with no data in it, which then asks the server that it came from.

@@ -164,10 +164,11 @@ fn without_overlaps(mut spans: Vec<SpanRef<'_>>) -> Vec<SpanRef<'_>> {
     spans
 }
 
-/// It begins with the sample before the frame, whose value still holds.
+/// It reaches one sample past each side of the frame, since the level there depends on them.
 fn graph(samples: &[Sample], reread: &[Sample], patch: &Patch, frame: Frame) -> Vec<Sample> {
     let first = samples.partition_point(|sample| sample.end_ns < frame.from_ns).saturating_sub(1);
     let end = samples.partition_point(|sample| sample.start_ns <= frame.to_ns).max(first);
+    let end = samples.len().min(end + 1);
     let kept = samples[first..end].iter().filter(|sample| !patch.replaces(sample.end_ns));
     let mut graph = Vec::from_iter(kept.chain(reread).copied());
     sample::merge(&mut graph, frame.grain_ns);

@@ -2,7 +2,7 @@
 
 use crate::sample::{self, Sample};
 use crate::span::{Merging, Span, SpanRef, flags};
-use nvtxide_reader::{DomainId, Thread, ThreadId};
+use nvtxide_reader::{DomainId, Interpolation, Thread, ThreadId};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -60,7 +60,15 @@ pub struct Chunk {
 }
 
 /// With its title and its unit.
-pub type CounterKey = (DomainId, String, Option<String>);
+pub type CounterKey = (DomainId, String, Option<String>, Drawing);
+
+/// How a counter asks to be drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Drawing {
+    /// The bits of the lower and the upper one.
+    pub limits: [Option<u64>; 2],
+    pub interpolation: Interpolation,
+}
 
 pub struct ThreadEvents {
     pub thread: Thread,

@@ -35,7 +35,7 @@ pub struct Meaning {
 }
 
 /// What a counter's level is between two samples.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Interpolation {
     /// That of the earlier one.
     #[default]

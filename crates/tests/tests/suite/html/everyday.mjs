@@ -7,6 +7,7 @@ import { check, isChromium, isServed, ns, nvtxide, record, served, shown, startJ
 const small = await shown(record("small"));
 const faults = await shown(record("faults"));
 const ranks = await shown(record("small", { ranks: 8 }));
+const interpolated = await shown(record("interpolated"));
 const [BLUE, GREEN_WITH_ALPHA_0] = ["32,64,192", "0,160,80"];
 const PHONE = { width: 420, height: 800, hasTouch: true };
 
@@ -31,6 +32,22 @@ check("the page shows the program's colours and a table that sorts", async (user
   const counter = await user.point(0.5, 0, 2);
   await user.page.mouse.move(counter.x, counter.y);
   assert.match(await user.text("#card"), /^queue\s+Value\s+17/);
+});
+
+check("a counter is drawn with its interpolation and its limits", async (user) => {
+  await user.open(interpolated);
+  const valueAt = async (share, track) => {
+    const { x, y } = await user.point(share, 0, track);
+    await user.page.mouse.move(x, y);
+    return Number(/Value\s+([\d.]+)/.exec(await user.text("#card"))[1]);
+  };
+  assert.ok(Math.abs((await valueAt(0.5, 0)) - 50) < 5);
+  assert.equal(await valueAt(0.5, 1), 100);
+  // A quarter of the height is filled, so the upper part is plain.
+  const { x, y } = await user.point(0.53, 0, 1);
+  await user.page.mouse.move(0, 0);
+  const count = async (top) => Object.keys(await user.colors({ x, y: top, width: 1, height: 22 })).length;
+  assert.ok((await count(y - 11)) === 1 && (await count(y + 5)) > 1);
 });
 
 check("a click selects, and the mouse zooms and pans", async (user) => {

@@ -11,7 +11,7 @@ mkdir -p "$work/corpus"
 cp Cargo.lock crates/tests/fuzz/
 
 # The target lays out the blocks itself, so the seeds do without the padding.
-for sample in crates/reader/samples/*/*.nvtxide crates/tests/fuzz/seeds/*; do
+for sample in crates/reader/samples/*/*.nvtxide; do
     perl -0777 -pe 's/\0{200,}/"\0" x 200/ge' "$sample" >"$work/corpus/$(basename "$sample")"
 done
 

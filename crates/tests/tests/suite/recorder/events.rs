@@ -107,21 +107,3 @@ fn filters_select_by_domain_and_window() {
     let touching = read(Filter { from_ns: instant, to_ns: instant, ..Filter::default() });
     assert_lines(&touching, &[VARIED[0], VARIED[12]]);
 }
-
-/// The sample is never recorded anew: each later version must read this very file.
-#[test]
-fn the_sample_of_format_1_reads_whole() {
-    let seen = Seen::of(nvtxide_tests::repo("crates/reader/samples/format-1"));
-    assert_lines(
-        &seen,
-        &[
-            &VARIED[..],
-            &payloads::FIELDS,
-            &payloads::COUNTERS,
-            &payloads::DEFERRED,
-            &control::PAUSES,
-        ]
-        .concat(),
-    );
-    assert_eq!(seen.losses(), "");
-}

@@ -11,6 +11,7 @@ mod lives;
 mod payloads;
 mod robustness;
 mod runs;
+mod samples;
 mod shared_disks;
 mod sizes;
 mod windows;

@@ -110,6 +110,6 @@ impl Call for SyncStep {
         let tokens = [Token::Fields, Token::TextKey(b"sync"), step, Token::End];
         let is_whole = tokens.into_iter().all(|token| put_token(out, token));
         let payload = is_whole.then_some(record::Payload::Tokens(out));
-        Details { message: Message::Registered(self.name), payload, ..Details::NONE }
+        Details { message: Message::of_handle(self.name.into()), payload, ..Details::NONE }
     }
 }

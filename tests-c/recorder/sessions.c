@@ -2,6 +2,7 @@
  * choose the same ids in one domain, and mean other things by them. */
 #include "schemas.h"
 #include <nvtxw3/nvtxw3_helpers.h>
+#include <sys/wait.h>
 
 #define OK(call) assert((call) == NVTXW_RESULT_SUCCESS)
 #define REFUSED(call) assert((call) == NVTXW_RESULT_INVALID_ARGUMENT)
@@ -101,6 +102,15 @@ static void clashing(void) {
     OK(backend->SessionEnd(second.session));
 }
 
+static void forked(void) {
+    Log log = begin("first", 10, 0);
+    if (!fork()) {
+        write_events(&log);
+        exit(0);
+    }
+    wait(NULL);
+}
+
 /* More sessions than a process can have domains. */
 static void many(void) {
     for (int index = 0; index < 4200; index++) {
@@ -121,6 +131,7 @@ int main(int argc, char** argv) {
     nvtxMarkA("zero");
     zero = now_ns(CLOCK_MONOTONIC);
     SCENARIO(clashing);
+    SCENARIO(forked);
     SCENARIO(many);
     return 2;
 }

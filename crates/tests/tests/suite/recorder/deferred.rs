@@ -138,6 +138,11 @@ fn ids_belong_to_their_session() {
 }
 
 #[test]
+fn a_forked_child_goes_on_with_its_parents_session() {
+    assert_eq!(timed(&written("forked")), [0, 1, 2, 6].map(|line| SESSIONS[line]));
+}
+
+#[test]
 fn sessions_use_up_no_domains() {
     assert_eq!(written("many").count("data:index"), 4200);
 }

@@ -23,19 +23,25 @@ pub fn run(programs: &Programs, table: &mut Table) {
             move || time(&mut build.command())
         };
         let include = &format!("#include <nvtx3/{header}>\n");
-        let [linked, header_only, nvidia, floor] = race(
+        let call =
+            &format!("{include}void work(void) {{ nvtxRangePushA(\"work\"); nvtxRangePop(); }}\n");
+        let [linked, header_only, nvidia, floor, our_call, their_call] = race(
             7,
             [
                 &compiler("linked", include, Nvtx::Shared),
                 &compiler("header_only", include, Nvtx::HeaderOnly),
                 &compiler("nvidia", include, Nvtx::Nvidia),
                 &compiler("floor", &standard_headers(header), Nvtx::Shared),
+                &compiler("our_call", call, Nvtx::Shared),
+                &compiler("their_call", call, Nvtx::Nvidia),
             ],
         );
         let (work, theirs) = (&format!("`{header}` as {language}"), ("NVIDIA's", nvidia.ns));
         table.time(work, linked.ns, theirs, Target::Below(times));
         table.time(work, linked.ns, ("its standard headers", floor.ns), Target::None);
         table.time(&format!("{work}, header-only"), header_only.ns, theirs, Target::Below(times));
+        let theirs = ("NVIDIA's", their_call.ns);
+        table.time(&format!("{work}, with one range"), our_call.ns, theirs, Target::None);
         let [ours, theirs] =
             ["linked.o", "nvidia.o"].map(|name| code(&programs.folder().join(name)));
         let work = format!("{work}, code");

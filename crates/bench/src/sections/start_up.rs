@@ -1,7 +1,7 @@
 use crate::job::Job;
 use crate::programs::{Programs, on_disk};
 use crate::race::{self, Contender};
-use crate::table::{Table, Unit};
+use crate::table::{Table, Target, Unit};
 use crate::tool::Tool;
 use crate::tool::{TRACE, recorded};
 use crate::whole_process::{race, time};
@@ -34,6 +34,8 @@ pub fn run(programs: &Programs, table: &mut Table) {
             &launch(with(Nvtx::Nvidia), true),
         ],
     );
+    let work = "An empty process, with one recorded range";
+    table.time(work, injected.ns, ("no NVTX", bare.ns), Target::None);
     let mut added = |work, ns| table.limit(Unit::Nanoseconds, work, ns, LIMIT_NS);
     added("Added to a process: the library, with no tool", idle.ns - bare.ns);
     added("Added to a process: the library and one recorded range", linked.ns - bare.ns);

@@ -167,7 +167,12 @@ struct Numbers<'c, F> {
 }
 
 impl<'c, F: FnMut(&str, &'c Meaning, f64)> Numbers<'c, F> {
-    fn each(counter: Option<&'c Counter>, payload: Option<&Value>, visit: F) {
+    #[inline(always)]
+    fn each(counter: Option<&'c Counter>, payload: Option<&Value>, mut visit: F) {
+        if let Some(number) = payload.and_then(Value::as_f64) {
+            let meaning = counter.map_or(const { &Meaning::PLAIN }, |counter| &counter.meaning);
+            return visit("", meaning, number);
+        }
         let mut numbers = Self { counter, path: String::new(), keys: String::new(), visit };
         numbers.walk(payload.unwrap_or(&Value::Null));
     }
@@ -203,6 +208,7 @@ impl<'c, F: FnMut(&str, &'c Meaning, f64)> Numbers<'c, F> {
 
 impl Event<'_> {
     /// Shows each number of a counter's sample.
+    #[inline]
     pub fn each_level(&self, mut visit: impl FnMut(Level<'_>)) {
         let mut levels = self.sample.map_or(&[][..], |sample| sample.levels).iter();
         let counter = self.sample.map(|sample| sample.counter);
@@ -220,6 +226,7 @@ impl Event<'_> {
         self.level("", meaning.unwrap_or(const { &Meaning::PLAIN }), f64::NAN)
     }
 
+    #[inline(always)]
     fn level<'l>(&'l self, path: &'l str, meaning: &'l Meaning, number: f64) -> Level<'l> {
         Level {
             path,

@@ -5,6 +5,7 @@ use crate::{Query, Split};
 use foldhash::HashMap;
 use nvtxide_reader::{DomainId, Event, Level, Thread, Trace, prefix};
 use std::cmp::Reverse;
+use std::ptr;
 use std::sync::Arc;
 
 /// The marks of one group, or the samples of one counter or of one field of a counter.
@@ -103,9 +104,12 @@ impl Marks {
 /// A counter's name is never grouped: the program registered it.
 #[derive(Default)]
 pub(crate) struct Counters {
+    rows: Vec<Instants>,
     /// The inner keys are the titles and the units.
-    rows: HashMap<(DomainId, u64), HashMap<(String, String), Instants>>,
+    places: HashMap<(DomainId, u64), HashMap<(String, String), usize>>,
     key: (String, String),
+    /// Of counters with one number: by the addresses of the counter and its scope, and the owner.
+    plain_places: HashMap<(usize, usize, u64), usize>,
 }
 
 impl Counters {
@@ -120,29 +124,42 @@ impl Counters {
         }
     }
 
+    #[inline(always)]
     fn add_value(&mut self, level: Level<'_>, sample: &Event<'_>, split: Split) {
+        let plain_key = sample.sample.filter(|_| level.path.is_empty()).map(|it| {
+            let scope = level.scope.map_or(0, |scope| scope.as_ptr().addr());
+            (ptr::from_ref(it.counter).addr(), scope, split.owner(sample.thread, sample.process))
+        });
+        let known = plain_key.and_then(|key| self.plain_places.get(&key).copied());
+        let place = known.unwrap_or_else(|| {
+            let place = self.place_by_title(&level, sample, split);
+            self.plain_places.extend(plain_key.map(|key| (key, place)));
+            place
+        });
+        let number = Some(level.value).filter(|number| number.is_finite());
+        let values = number.map(|number| Values::of(number, sample.start_ns));
+        self.rows[place].add(1, [sample.start_ns; 2], values);
+    }
+
+    #[inline(never)]
+    fn place_by_title(&mut self, level: &Level<'_>, sample: &Event<'_>, split: Split) -> usize {
         let (title, unit) = &mut self.key;
         level.write_title(sample.name.as_str(), title);
         prefix(level.unit.unwrap_or(""), Level::LONGEST_TEXT).clone_into(unit);
-        let rows = self
-            .rows
-            .entry((sample.domain, split.owner(sample.thread, sample.process)))
-            .or_default();
-        let row = match rows.get_mut(&self.key) {
-            Some(row) => row,
-            None => {
-                let (title, unit) = &self.key;
-                let unit = level.unit.map(|_| unit.as_str().into());
-                let row = Instants { unit, ..Instants::new(title.as_str().into(), split, sample) };
-                rows.entry(self.key.clone()).or_insert(row)
-            }
-        };
-        let number = Some(level.value).filter(|number| number.is_finite());
-        row.add(1, [sample.start_ns; 2], number.map(|number| Values::of(number, sample.start_ns)));
+        let owner = split.owner(sample.thread, sample.process);
+        let places = self.places.entry((sample.domain, owner)).or_default();
+        if let Some(&place) = places.get(&self.key) {
+            return place;
+        }
+        let (title, unit) = &self.key;
+        let unit = level.unit.map(|_| unit.as_str().into());
+        self.rows.push(Instants { unit, ..Instants::new(title.as_str().into(), split, sample) });
+        places.insert(self.key.clone(), self.rows.len() - 1);
+        self.rows.len() - 1
     }
 
     pub fn into_rows(self) -> impl Iterator<Item = Instants> {
-        self.rows.into_values().flat_map(HashMap::into_values)
+        self.rows.into_iter()
     }
 }
 

@@ -10,7 +10,6 @@ use crate::token::Number;
 
 /// No record is longer, apart from the bytes of a blob.
 pub const MAX_RECORD: usize = 64;
-pub const MAX_DELTA: u64 = (1 << 28) - 1;
 /// A stream has this many places for the names that it spells out.
 pub const NAME_SLOTS: usize = 4096;
 

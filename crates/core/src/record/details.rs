@@ -3,7 +3,7 @@
 
 use super::names::{Domain, STRINGS};
 use crate::os::PageVec;
-use nvtxide_format::label::{Label, Name, flag};
+use nvtxide_format::label::flag;
 use nvtxide_format::record::{MAX_BLOB, Payload};
 use nvtxide_format::token::Number;
 
@@ -76,18 +76,6 @@ impl<'a> Details<'a> {
     #[inline(always)]
     pub fn layout_bytes(&self) -> &'static [u8] {
         self.layout.map_or(&[], |layout| &layout.fields)
-    }
-
-    /// The label, short of a registered string's text: that takes a search.
-    #[inline(always)]
-    pub fn label(&self, domain: Domain) -> Label<'a> {
-        let name = match self.message {
-            Message::None => Name::None,
-            Message::Text(text) => Name::Text(text),
-            Message::Registered(id) => Name::Registered { id, text: &[] },
-        };
-        let layout = self.layout_bytes();
-        Label { domain: domain.0, category: self.category, color: self.color, name, layout }
     }
 }
 

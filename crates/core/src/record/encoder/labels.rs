@@ -40,12 +40,13 @@ pub struct Key<'a> {
 impl<'a> Key<'a> {
     #[inline(always)]
     pub fn of(domain: Domain, details: &Details<'a>) -> Self {
-        let (id, text) = match details.message {
-            Message::None => (0, &[][..]),
-            Message::Text(text) => (0, text),
-            Message::Registered(id) => (id, &[][..]),
+        let (id, text, name) = match details.message {
+            Message::None | Message::Registered(0) => (0, &[][..], Name::None),
+            Message::Text(text) => (0, text, Name::Text(text)),
+            Message::Registered(id) => (id, &[][..], Name::Registered { id, text: &[] }),
         };
-        let mut fields = Label { layout: &[], ..details.label(domain) }.fixed_fields();
+        let Details { category, color, .. } = *details;
+        let mut fields = Label { category, color, ..Label::new(domain.0, name) }.fixed_fields();
         if let Some(layout) = details.layout {
             fields.0 |= u32::from(layout.number << flag::WRITERS_SHIFT | flag::LAYOUT) << 16;
         }
@@ -60,6 +61,16 @@ impl<'a> Key<'a> {
     #[inline(always)]
     pub fn category(&self) -> u32 {
         self.fields.1 as u32
+    }
+
+    /// The label short of its fields. `registered` is the text of the string with its id.
+    #[inline(always)]
+    pub fn label(&self, registered: &'a [u8]) -> Label<'a> {
+        let name = match self.id {
+            0 => Name::Text(self.text),
+            id => Name::Registered { id, text: registered },
+        };
+        Label { layout: self.layout, ..Label::new(0, name) }
     }
 
     #[inline(always)]
@@ -313,7 +324,7 @@ mod tests {
         let (mut spelled, mut quick) = (Vec::new(), 0);
         for ((domain, details), key) in calls.iter().zip(&keys) {
             let own = cache.insert(cache.find(&block, key).unwrap_err(), key, block.len() as u32);
-            details.label(Domain(*domain)).encode_with(key.fields, &mut block);
+            key.label(b"").encode_with(key.fields, &mut block);
             block.extend([0; 32]);
             assert_eq!(cache.find(&block, key).ok(), Some(own));
             assert!(cache.find_quickly(&block, *key, false).is_none_or(|found| found == own));
@@ -329,6 +340,14 @@ mod tests {
         assert!(found.zip(spelled).all(|(found, own)| found.is_none_or(|found| found == own)));
         cache.begin_block(0);
         assert!(keys.iter().all(|key| cache.find(&block, key).is_err()));
+    }
+
+    #[test]
+    fn string_0_is_no_name() {
+        let details = Details { message: Message::Registered(0), ..Details::NONE };
+        let (key, mut block) = (Key::of(Domain::DEFAULT, &details), Vec::new());
+        key.label(b"").encode_with(key.fields, &mut block);
+        assert_eq!(Label::take(&mut &block[..]), Some(Label::new(0, Name::None)));
     }
 
     #[test]

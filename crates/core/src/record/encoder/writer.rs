@@ -12,7 +12,6 @@ use crate::record::process::Inherited;
 use crate::record::stream::Stream;
 use nvtxide_format::Put;
 use nvtxide_format::block::flag;
-use nvtxide_format::label::{Label, Name};
 use nvtxide_format::record::{Deferred, Payload, Record};
 
 /// Of an event's own record, with an `Amend`, unless it is deferred.
@@ -168,11 +167,8 @@ impl Writer {
         if let Some(identity) = &mut self.identity {
             identity.look_again_if_new();
         }
-        let name = match key.id {
-            0 => Name::Text(key.text),
-            id => Name::Registered { id, text: STRINGS.text(id).unwrap_or(b"(unknown)") },
-        };
-        let label = Label { layout: key.layout, ..Label::new(0, name) };
+        let registered = if key.id == 0 { None } else { STRINGS.text(key.id) };
+        let label = key.label(registered.unwrap_or(b"(unknown)"));
         let (position, size) = (self.stream.cursor(), label.record_size());
         label.encode_with(key.fields, &mut Put::new(self.stream.space(size)?));
         self.stream.commit(size);

@@ -1,7 +1,7 @@
 //! Telling the numbers that name a thing, as in `layer.17`, from those that count, as in `step 17`.
 
 use super::numbers::{self, Places};
-use super::{Grouping, Groups};
+use super::{Grouping, Groups, loops};
 use foldhash::HashMap;
 use std::sync::Arc;
 
@@ -137,9 +137,12 @@ impl Census {
             return 0;
         }
         let count = numbers::find(&template.names[0].0).count().min(Places::BITS as usize);
+        let names = || template.names.iter().map(|(name, _)| &**name);
+        let counters = (0..count).filter(|&index| loops::is_counter(names(), index));
+        let counters = counters.fold(0, |places, index| places | numbers::place(index));
         let mut rows = self.rows(template, 0);
         if rows.len() < FEWEST_TO_GROUP || (!template.is_sampled && recur(&mut rows)) {
-            return 0;
+            return counters;
         }
         // The number whose values each last the shortest time is the likeliest to be a counter.
         let mut varying = Vec::new();
@@ -151,7 +154,7 @@ impl Census {
             }
         }
         varying.sort_by(|left, right| left.0.total_cmp(&right.0));
-        let mut replaced = 0;
+        let mut replaced = counters;
         for (_, place) in varying {
             replaced |= place;
             if recur(&mut self.rows(template, replaced)) {

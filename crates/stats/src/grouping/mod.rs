@@ -2,6 +2,7 @@
 
 mod census;
 mod grouper;
+mod loops;
 mod numbers;
 
 pub(crate) use census::Census;

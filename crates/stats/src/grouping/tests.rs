@@ -36,6 +36,21 @@ fn numbers_that_count_are_replaced() {
 }
 
 #[test]
+fn a_counter_that_begins_again_in_each_epoch_is_replaced() {
+    for word in ["batch ", "TrainBatch_", "val/batch_idx=", "ITER ", "step "] {
+        assert_eq!(auto(2000, |i| format!("{word}{}", i % 20)), [format!("{word}#")]);
+    }
+    assert_eq!(auto(30, |i| format!("batch {}/3", i % 3 + 1)), ["batch #/3"]);
+    let layers = auto(1200, |i| format!("batch {} layer {}", i / 2 % 20, i % 2));
+    assert_eq!(layers, ["batch # layer 0", "batch # layer 1"]);
+
+    assert_eq!(auto(400, |i| format!("batch {}", 1 << (i % 4))).len(), 4);
+    for word in ["step ", "writer ", "net.up_sample."] {
+        assert_eq!(auto(400, |i| format!("{word}{}", i % 4)).len(), 4, "{word}");
+    }
+}
+
+#[test]
 fn ids_are_replaced() {
     let hash = |i: u64| (i + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     assert_eq!(auto(3000, |i| format!("request {:04x}", hash(i) >> 48)), ["request #"]);

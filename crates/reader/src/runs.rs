@@ -7,12 +7,9 @@
 //!   lives overlap.
 
 use nvtxide_format::file::Origin;
-use nvtxide_setup::launcher::NodeRank;
+use nvtxide_setup::launcher::{NO_LAUNCHER, NodeRank};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-
-/// The job of processes that gave themselves a rank. No launcher's key is even.
-const NO_LAUNCHER: u64 = 2;
 
 /// What the grouping knows of a process.
 #[derive(Clone, Debug, Default)]

@@ -10,6 +10,9 @@ use std::ffi::CStr;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+/// The job of processes that gave themselves a rank. No launcher's key is even.
+pub const NO_LAUNCHER: u64 = 2;
+
 struct Launcher {
     rank: &'static CStr,
     size: Option<&'static CStr>,

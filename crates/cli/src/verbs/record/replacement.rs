@@ -7,6 +7,7 @@ use crate::notes;
 use nvtxide_format::file::{FileHeader, Origin};
 use nvtxide_setup::folder::{self, FileName};
 use nvtxide_setup::force;
+use nvtxide_setup::launcher::NO_LAUNCHER;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -22,8 +23,7 @@ impl<'a> Replacement<'a> {
     pub fn begin(folder: &'a Path, origin: &'a Origin) -> Self {
         let mut undecided = BTreeSet::new();
         if origin.job == 0 {
-            let of_jobs = folder::named_files(folder).filter(|(name, _)| name.job != 0);
-            undecided.extend(of_jobs.map(|(name, _)| name.family));
+            undecided.extend(files(folder).filter(|name| name.job != 0).map(|name| name.family));
         }
         let is_replaced = |file: Option<&FileName>| {
             force::replaces(origin, file) && !file.is_some_and(|it| undecided.contains(&it.family))
@@ -51,7 +51,7 @@ impl<'a> Replacement<'a> {
         }
         let own = self.own_ranks();
         let Some(first) = own.first() else { return };
-        let replaced = folder::named_files(self.folder).map(|(name, _)| name).filter(|name| {
+        let replaced = files(self.folder).filter(|name| {
             let is_undecided = name.job != 0 && self.undecided.contains(&name.family);
             is_undecided && own.iter().any(|rank| force::replaces(rank, Some(name)))
         });
@@ -66,14 +66,24 @@ impl<'a> Replacement<'a> {
     /// The command's origin for each rank that it has started, or as it is if it has started only
     /// other processes.
     fn own_ranks(&self) -> Vec<Origin> {
-        let names = folder::named_files(self.folder).map(|(name, _)| name);
-        let own = names.filter(|name| name.family == self.origin.family);
+        let own = files(self.folder).filter(|name| name.family == self.origin.family);
         let mut ranks = BTreeSet::from_iter(own.map(|name| (name.job, name.rank)));
         if ranks.len() > 1 {
             ranks.remove(&(0, 0));
         }
         ranks.into_iter().map(|(job, rank)| Origin { job, rank, ..*self.origin }).collect()
     }
+}
+
+/// A rank that a program gave itself after its first call is in the file's header alone.
+fn files(folder: &Path) -> impl Iterator<Item = FileName> {
+    folder::named_files(folder).map(|(name, path)| {
+        let late_rank = || folder::with_header(&path, |it| u32::try_from(it.rank).ok()).flatten();
+        match if name.job == 0 { late_rank() } else { None } {
+            Some(rank) => FileName { job: NO_LAUNCHER, rank, ..name },
+            None => name,
+        }
+    })
 }
 
 fn remove(

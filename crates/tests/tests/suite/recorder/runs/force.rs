@@ -76,6 +76,22 @@ fn a_node_replaces_its_predecessor_and_no_fellow() {
 }
 
 #[test]
+fn a_rank_that_the_program_sets_replaces_its_predecessor_and_no_fellow() {
+    for steps in ["set:RANK=$rank $name", "$name set:RANK=$rank"] {
+        let shell = Shell::new();
+        shell.run(&format!(
+            "export WORLD_SIZE=2 MASTER_ADDR=head MASTER_PORT=1; nvtxide record -o t -- app unranked
+            for name in old new; do for rank in 1 0; do
+                nvtxide record -o t --force -- app {steps}
+            done; done"
+        ));
+        assert_eq!(shell.runs("t"), ["new@0 new@1"], "{steps}");
+        shell.run("nvtxide record -o t --force -- app alone");
+        assert_eq!(shell.runs("t"), ["alone"], "{steps}");
+    }
+}
+
+#[test]
 fn a_restarted_worker_keeps_what_it_recorded_before() {
     let runs = runs_of(
         "export TORCHELASTIC_RUN_ID=job

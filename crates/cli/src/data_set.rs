@@ -26,9 +26,22 @@ pub fn write(source: &Path, selection: &Selection, data_set: &Path) -> Result<()
             anyhow::Ok(())
         })
     })?;
+    if parts.iter().all(|(rank, _)| rank.is_none()) {
+        write_empty_rank(&trace, data_set)?;
+    }
     all.losses.sort_by(|left, right| (&left.file, &left.detail).cmp(&(&right.file, &right.detail)));
     all.losses.dedup();
     notes::warn_of_losses(&all);
+    Ok(())
+}
+
+/// pyarrow takes the type of `rank` from the folders' names, and fails if none has a number.
+fn write_empty_rank(trace: &Trace, data_set: &Path) -> Result<()> {
+    let folder = data_set.join("rank=0");
+    fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    whole_file::write(&folder.join("empty.parquet"), |out| {
+        parquet::write(&trace.of_rank(Some(0)), Rows::Part, out.file, &|_| {})
+    })?;
     Ok(())
 }
 

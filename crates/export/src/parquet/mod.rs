@@ -9,6 +9,7 @@ use crate::columns::{self, COLUMNS, Cell, Column, Position, Row, Type};
 use anyhow::{Error, Result};
 use nvtxide_reader::{Event, Findings, Thread, Trace, Visitor};
 use parquet::basic::{self, LogicalType, Repetition};
+use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{self, SchemaDescriptor};
@@ -24,6 +25,11 @@ const TEXT_IN_GROUP: usize = 8 << 20;
 const ZERO: Column =
     Column { name: "zero_unix_ns", json_key: "", kind: Type::Int64, is_nullable: false };
 
+/// pandas would make a category of the rank that it finds in a folder's name, and fail on a null.
+const PANDAS_METADATA: &str = r#"{"index_columns": [], "column_indexes": [], "columns": [
+    {"name": "rank", "field_name": "rank", "pandas_type": "int32", "numpy_type": "int32[pyarrow]", "metadata": null}
+]}"#;
+
 #[derive(Clone, Copy)]
 pub enum Rows {
     All,
@@ -34,13 +40,16 @@ pub enum Rows {
 
 pub fn write(trace: &Trace, rows: Rows, out: &File, progress: Progress<'_>) -> Result<Findings> {
     let mut columns = Vec::from_iter(COLUMNS.iter().copied().enumerate());
+    let mut metadata = None;
     if let Rows::Part = rows {
+        metadata = Some(vec![KeyValue::new("pandas".into(), PANDAS_METADATA.to_owned())]);
         columns.remove(Position::rank as usize);
         columns.push((COLUMNS.len(), ZERO));
     }
     let schema = Arc::new(schema(&columns)?);
     // An index of pages would stay in memory until the file ends.
-    let properties = WriterProperties::builder().set_offset_index_disabled(true).build();
+    let properties = WriterProperties::builder().set_offset_index_disabled(true);
+    let properties = properties.set_key_value_metadata(metadata).build();
     let output = Output {
         file: Mutex::new(Some(SerializedFileWriter::new(out, schema.clone(), properties.into())?)),
         schema: SchemaDescriptor::new(schema),

@@ -98,22 +98,28 @@ fn json_lines_of_a_thread_come_in_the_order_of_their_ends() {
 #[test]
 fn pandas_and_pyarrow_read_a_partitioned_data_set() {
     let recording = Recording::of_ranks(&["push a pop", "push b nest 2 pop"]);
-    let rows_of = |script: &str| {
+    let rows_in = |recording: &Recording, script: &str| {
         let packages = format!("import sys; sys.path.insert(0, {:?})", dep("data-frames/python"));
         let rows = "json.loads(events[['name', 'rank']].astype(object).to_json(orient='values'))";
         let script = format!("{packages}\n{script}\nimport json\nrows = {rows}");
         sorted(python_rows(&recording.folder, &script))
     };
+    let rows_of = |script| rows_in(&recording, script);
+    let pandas = "import pandas\nevents = pandas.read_parquet('events')";
     recording.command("export", "-o events --partitioned --rank 0-1").quietly();
     let ranked = json!([["a", 0], ["b", 1], ["level", 1], ["level", 1]]);
-    assert_eq!(rows_of("import pandas\nevents = pandas.read_parquet('events')"), ranked);
+    assert_eq!(rows_of(pandas), ranked);
     let pyarrow =
         "import pyarrow.parquet\nevents = pyarrow.parquet.read_table('events').to_pandas()";
     assert_eq!(rows_of(pyarrow), ranked);
 
     recording.command("export", "-o events --partitioned").quietly();
-    let with_launcher = rows_of(&documented("python")[2]);
+    let with_launcher = rows_of(pandas);
     assert_eq!((items(&with_launcher).len(), &with_launcher[2]), (5, &json!(["launch", null])));
+
+    let unranked = Recording::of_script("push a pop");
+    unranked.command("export", "-o events --partitioned").quietly();
+    assert_eq!(rows_in(&unranked, pandas), json!([["a", null]]));
 }
 
 #[test]
@@ -150,7 +156,8 @@ fn duckdb_and_spark_agree_with_stats_on_a_partitioned_data_set() {
     ));
     assert_eq!(items(&expected).len(), 2 + 21 + 2 + 1);
     std::fs::write(recording.path("summary.sql"), documented("sql").last().unwrap()).unwrap();
-    let [duckdb, spark, _] = documented("python").try_into().unwrap();
+    let example = |word| documented("python").into_iter().find(|it| it.contains(word)).unwrap();
+    let (duckdb, spark) = (example("import duckdb"), example("pyspark"));
     assert_eq!(sorted(python_rows(&recording.folder, &duckdb)), expected);
     assert_eq!(sorted(python_rows(&recording.folder, &spark)), expected);
 

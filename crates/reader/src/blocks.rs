@@ -1,5 +1,6 @@
 //! Finding a process's blocks and loading them, while its file may still be written.
 
+use crate::copies::Copies;
 use crate::{Loss, LossKind, ProcessFile, packed, v1, v2};
 use bytemuck::Pod;
 use nvtxide_format::block::{BlockHeader, DEFINITIONS, flag};
@@ -87,6 +88,8 @@ pub struct Blocks {
     pub streams: BTreeMap<u32, StreamIndex>,
     /// The sealed blocks by stream, once a broken link has called for a search of the whole file.
     scanned: OnceLock<v2::blocks::Scan>,
+    /// Of a flight recorder that is running.
+    pub copies: Option<Copies>,
 }
 
 pub enum Fault {
@@ -112,7 +115,7 @@ impl Blocks {
         };
         let mut streams = BTreeMap::from_iter(streams.into_iter().map(|it| (it.newest.stream, it)));
         let definitions = streams.remove(&DEFINITIONS);
-        Ok(Self { process, layout, definitions, streams, scanned: OnceLock::new() })
+        Ok(Self { process, layout, definitions, streams, scanned: OnceLock::new(), copies: None })
     }
 
     /// That of the records.
@@ -153,6 +156,9 @@ impl Blocks {
 
     /// Reads a block's records. After a loss, they are whatever is still good.
     pub fn load(&self, file: &File, block: &Block, records: &mut Vec<u8>) -> Option<Loss> {
+        if self.copies.as_ref().is_some_and(|copies| copies.load(block, records)) {
+            return None;
+        }
         let fault = match self.layout {
             Layout::Slots { .. } => v1::blocks::load(file, block, records),
             Layout::Linked => v2::blocks::load(file, block, records),
@@ -182,7 +188,7 @@ impl Blocks {
     pub fn load_preamble(&self, file: &File, block: &Block, records: &mut Vec<u8>) {
         if let Layout::Packed { .. } = self.layout {
             packed::load_without_times(file, block, records);
-        } else if block.is_buffer() {
+        } else if block.is_buffer() || self.copies.is_some() {
             self.load(file, block, records);
         } else {
             let start = block.offset + BlockHeader::SIZE as u64;
@@ -270,6 +276,15 @@ impl History<'_> {
             block = earlier;
         }
         block
+    }
+
+    /// Whether ranges are open at the block's start that its preamble does not name.
+    pub fn lacks_pushes(&self, block: &Block) -> bool {
+        let mut preamble = Vec::new();
+        if block.has(flag::ABRIDGED) {
+            self.blocks.load_preamble(self.file, block, &mut preamble);
+        }
+        v2::preamble::lacks_pushes(&preamble)
     }
 
     /// Makes the block with this sequence number known, if it exists.

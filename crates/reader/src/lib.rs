@@ -10,6 +10,7 @@
 
 mod blocks;
 mod choice;
+mod copies;
 mod counters;
 mod decoder;
 mod deferred;

@@ -1,5 +1,5 @@
 //! Where a trace stands: the present time, whether its processes run, and what each thread is in.
-//! Only each stream's newest block is read for that, however long the trace.
+//! Only each stream's newest block is read for that, unless it does not list all that is open.
 
 use crate::emitter::Scope;
 use crate::trace::{Extent, View};
@@ -26,7 +26,6 @@ pub struct ThreadState {
     /// The time of its last call.
     pub last_ns: u64,
     /// By start, so outermost first. A push that was not recorded leaves a gap in the depths.
-    /// Start/end ranges are missing where the threads of a process end each other's.
     pub ranges: Vec<OpenRange>,
 }
 
@@ -58,7 +57,7 @@ impl Visitor for OpenRanges<'_> {
     }
 }
 
-pub(crate) struct Nothing;
+struct Nothing;
 
 impl Visitor for Nothing {
     type Error = Infallible;
@@ -73,12 +72,17 @@ impl Trace {
     /// The threads that each process had last, by id. The view's window does not count.
     pub fn thread_states(&self) -> Vec<ThreadState> {
         let newest = self.with_view(|view| {
-            view.scope = Scope { thread: view.scope.thread, ..Scope::ALL };
+            // A packed window has no names for what began after it.
+            let to_ns = self.opened.packed_window.map_or(u64::MAX, |[_, to_ns]| to_ns);
+            view.scope = Scope { thread: view.scope.thread, to_ns, ..Scope::ALL };
             view.extent = Extent::Newest { with_ranges: true };
         });
         let Ok((visitors, outcomes)) =
             newest.read_segments(|| OpenRanges { trace: self, by_thread: HashMap::default() });
-        let mut open = HashMap::from_iter(visitors.into_iter().flat_map(|it| it.by_thread));
+        let mut open = HashMap::<_, Vec<_>>::default();
+        for (thread, ranges) in visitors.into_iter().flat_map(|it| it.by_thread) {
+            open.entry(thread).or_default().extend(ranges);
+        }
         let mut states = Vec::new();
         for (thread, last_ns) in outcomes.into_iter().flat_map(|outcome| outcome.threads) {
             let mut ranges = open.remove(&thread.id).unwrap_or_default();

@@ -274,6 +274,9 @@ pub trait Visitor {
     /// thread's events end. Start/end ranges and deferred events come in no order of time.
     fn event(&mut self, event: &Event<'_>) -> Result<(), Self::Error>;
 
+    /// An event also takes something from the record with this id: a name or a payload.
+    fn draws_on(&mut self, _id: u64) {}
+
     /// Whether [`Cursor::step`](crate::Cursor::step) should return as soon as it can.
     fn is_full(&self) -> bool {
         false

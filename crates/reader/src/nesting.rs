@@ -316,6 +316,9 @@ impl Stack {
         (self.depth, self.begun) = (frame.depth, self.begun.min(outer.len()));
         if is_begun && frame.is_recorded {
             let parent = outer.last();
+            if let Some(ending) = &ending {
+                out.visitor.draws_on(ending.id);
+            }
             if ending.is_some_and(|ending| frame.call.amend(ending.label, ending.payload)) {
                 frame.path = out.path(parent.and_then(|it| it.path), &frame.call.label);
             }

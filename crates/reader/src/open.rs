@@ -2,6 +2,7 @@
 
 use crate::blocks::Blocks;
 use crate::choice::{Chosen, choose};
+use crate::copies;
 use crate::deferred::Survey;
 use crate::definitions::{Definitions, Domains, domain_id};
 use crate::header::unpadded;
@@ -162,10 +163,11 @@ impl Opened {
         let known = self.sources.iter().enumerate();
         let known = HashMap::from_iter(known.map(|(index, it)| (key(&it.blocks.process), index)));
         let mut next_block = 0;
+        let process_count = files.len();
         for file in files {
             let path = file.path.clone();
             let index = known.get(&key(&file)).copied().unwrap_or(self.sources.len());
-            let opened = self.open(file, index, &mut next_block);
+            let opened = self.open(file, index, process_count, &mut next_block);
             let (process, source) = opened.map_err(|cause| Error::Io { path, cause })?;
             if index < self.sources.len() {
                 (self.processes[index], self.sources[index]) = (process, Arc::new(source));
@@ -201,10 +203,15 @@ impl Opened {
         &mut self,
         process: ProcessFile,
         index: usize,
+        process_count: usize,
         next_block: &mut u64,
     ) -> io::Result<(Process, Source)> {
         let file = File::open(&process.path)?;
-        let mut blocks = Blocks::index(process, &file)?;
+        let mut blocks = if copies::are_needed(&process) {
+            copies::index(&process, &file, process_count)?
+        } else {
+            Blocks::index(process, &file)?
+        };
         let mut definitions = Definitions::read(&mut blocks, &file, &mut self.domains);
         let header = &blocks.process.header;
         let start_ns = header.start_unix_ns.saturating_sub(self.start_unix_ns).max(0);

@@ -3,7 +3,7 @@
 use crate::blocks::{Block, History};
 use crate::open::Source;
 use crate::trace::{Extent, View};
-use crate::{Loss, LossKind, ThreadId, Trace, deferred};
+use crate::{Loss, LossKind, ThreadId, Trace, copies, deferred};
 use foldhash::HashMap;
 use nvtxide_format::block::flag;
 use std::fs::File;
@@ -11,7 +11,7 @@ use std::ops::Range;
 
 /// So many segments for each core keep all of them busy to the end.
 const SEGMENTS_PER_WORKER: u64 = 32;
-/// How far a look at the newest events goes back for what a preamble leaves out.
+/// How far a look at the newest events goes back for a long name or a large payload.
 const MOST_ABRIDGED: u32 = 8;
 
 /// The kinds of records that a part is read for. Another part has the others.
@@ -71,7 +71,10 @@ impl Plan {
                         missing: 0,
                         dropped: 0,
                     };
+                    let first_part = planner.plan.parts.len();
                     planner.add_parts(&file);
+                    let planned = planner.plan.parts[first_part..].iter().flat_map(|it| &it.blocks);
+                    copies::add(&source.blocks, &file, planned);
                     planner.add_losses();
                 }
                 Err(error) => {
@@ -158,9 +161,8 @@ impl Planner<'_> {
             let history = blocks.history(file, stream);
             let is_joined = stream.newest.has_so_far(joined_flags);
             let is_wanted = self.only_stream.is_none_or(|only| only == stream.newest.stream);
-            if let Extent::Newest { with_ranges } = self.view.extent {
-                let start_end = !is_joined || joined_flags == flag::UNLISTED_STARTS;
-                self.add_newest(history, with_ranges, Takes { start_end, ..Takes::ALL });
+            if let Extent::Newest { with_ranges: false } = self.view.extent {
+                self.add(vec![stream.newest], Takes::ALL);
                 continue;
             }
             if is_joined {
@@ -168,7 +170,11 @@ impl Planner<'_> {
                 is_joined_wanted |= is_wanted;
             }
             if is_wanted && blocks.have_preambles() {
-                self.add_window(history, Takes { start_end: !is_joined, ..Takes::ALL });
+                let takes = Takes { start_end: !is_joined, ..Takes::ALL };
+                match self.view.extent {
+                    Extent::Newest { .. } => self.add_newest(history, takes),
+                    _ => self.add_window(history, takes),
+                }
             } else if is_wanted && !is_joined {
                 let all = self.whole(history);
                 self.add(all, Takes::ALL);
@@ -183,15 +189,15 @@ impl Planner<'_> {
         self.plan.parts.push(Part { process: self.process, blocks, takes });
     }
 
-    fn add_newest(&mut self, history: History<'_>, with_ranges: bool, takes: Takes) {
+    /// The blocks that tell which ranges are open at the end.
+    fn add_newest(&mut self, history: History<'_>, takes: Takes) {
         let newest = history.newest();
-        let first = match (with_ranges, self.source.blocks.have_preambles()) {
-            (false, _) => newest,
-            (true, true) => {
-                history.unabridged(newest, newest.sequence.saturating_sub(MOST_ABRIDGED))
-            }
-            (true, false) => history.oldest(),
-        };
+        let mut first = history.unabridged(newest, newest.sequence.saturating_sub(MOST_ABRIDGED));
+        while history.lacks_pushes(&first)
+            && let Some(earlier) = history.before(&first)
+        {
+            first = earlier;
+        }
         self.add(history.between(&first, &newest), takes);
     }
 

@@ -283,7 +283,7 @@ impl Walk {
             stream.abandon(has_stopped || is_broken_off, out)?;
             may_lack_ends |= is_broken_off;
             last_epoch = last_epoch.max(stream.epoch);
-            if stream.has_thread() {
+            if stream.has_thread() && out.takes.nested {
                 self.outcome.threads.push((Thread::clone(&stream.thread), stream.now_ns));
             }
         }

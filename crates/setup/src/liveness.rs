@@ -89,7 +89,7 @@ pub fn markers(folder: &Path) -> impl Iterator<Item = FoundMarker> + use<> {
     })
 }
 
-pub(crate) fn was_changed_within(path: &Path, span: Duration) -> bool {
+pub fn was_changed_within(path: &Path, span: Duration) -> bool {
     let changed = fs::metadata(path).and_then(|status| status.modified());
     changed.is_ok_and(|changed| changed.elapsed().unwrap_or_default() < span)
 }

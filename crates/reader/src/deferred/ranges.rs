@@ -16,6 +16,8 @@ pub struct Range {
     pub untimed: Option<Untimed>,
     /// An earlier reading has seen all that is known of it.
     pub is_old: bool,
+    /// The id of the record that has its end.
+    pub end_record: u64,
     pub id: Option<u64>,
     /// The NVTXW session that the id belongs to, or 0.
     pub session: u32,
@@ -54,6 +56,7 @@ impl Range {
         if (self.is_old && reaches.is_some()) || !out.selects(&self.call, &self.thread, reaches) {
             return Ok(());
         }
+        out.visitor.draws_on(self.end_record);
         out.show_alone(&self.call, Shape { range_id: self.id, ..shape })
     }
 
@@ -72,6 +75,7 @@ impl Range {
         end.call.label.is_named &= !end.call.label.name.as_str().is_empty();
         self.call.amend(Some(end.call.label), end.call.payload);
         self.end_at(end.untimed.is_none().then_some(end.call.ns));
+        self.end_record = end.end_record;
         self.is_old &= end.is_old;
     }
 
@@ -144,8 +148,8 @@ struct Nest {
     thread: Rc<Thread>,
     domain: u16,
     stack: Stack,
-    /// The end of each open range, and whether the range is old.
-    open: Vec<(u64, bool)>,
+    /// The time and the record of each open range's end, and whether the range is old.
+    open: Vec<(u64, u64, bool)>,
     /// Those still to be shown, the latest first.
     marks: Vec<Mark>,
 }
@@ -168,10 +172,10 @@ impl Nest {
         self.mark_before(range.call.ns, out)?;
         self.close_until(range.call.ns, out)?;
         let reach_ns = range.reach_ns();
-        if self.open.last().is_some_and(|(end_ns, _)| *end_ns < reach_ns) {
+        if self.open.last().is_some_and(|(end_ns, ..)| *end_ns < reach_ns) {
             return range.show_alone(out);
         }
-        self.open.push((reach_ns, range.is_old));
+        self.open.push((reach_ns, range.end_record, range.is_old));
         range.call.epoch = 0;
         out.is_catching_up = range.is_old;
         self.stack.push(range.call, &self.thread, out)
@@ -197,9 +201,9 @@ impl Nest {
         now_ns: u64,
         out: &mut Emitter<'_, V>,
     ) -> Result<(), V::Error> {
-        while let Some((ns, is_old)) = self.open.pop_if(|(end_ns, _)| *end_ns <= now_ns) {
+        while let Some((ns, id, is_old)) = self.open.pop_if(|(end_ns, ..)| *end_ns <= now_ns) {
             out.is_catching_up = is_old;
-            let ending = Ending { label: None, payload: None, ns, epoch: 0, id: 0 };
+            let ending = Ending { label: None, payload: None, ns, epoch: 0, id };
             self.stack.pop(self.domain, ending, &self.thread, out)?;
         }
         Ok(())

@@ -15,7 +15,7 @@ const LOSS_KINDS: [LossKind; 3] = [LossKind::Stopped, LossKind::Overwritten, Los
 
 pub struct Index {
     pub start_unix_ns: i64,
-    /// What the export chose. The blocks hold more.
+    /// What the export chose. The blocks also hold nameless calls from around it.
     pub window: [u64; 2],
     pub domains: Option<Vec<String>>,
     pub processes: Vec<ProcessFile>,
@@ -52,12 +52,15 @@ impl Index {
         if read_pod(&file, 0) != Some(MAGIC) {
             return Ok(None);
         }
-        if let Some(version) = read_pod::<u32>(&file, 8).filter(|&version| version > VERSION) {
-            return Err(Error::Newer { path: path.to_owned(), version });
-        }
         let length = file.metadata().map_err(failed)?.len();
-        let index = Self::read_from(path, &file, length);
-        index.map(Some).map_err(|cause| Error::Packed { path: path.to_owned(), cause })
+        let (version, index) = (read_pod(&file, 8), Self::read_from(path, &file, length));
+        let path = path.to_owned();
+        match (version, index) {
+            (Some(VERSION), Ok(index)) => Ok(Some(index)),
+            (_, Ok(_)) => Err(Error::Packed { path, cause: "its header is damaged" }),
+            (Some(version), Err(_)) if version > VERSION => Err(Error::Newer { path, version }),
+            (_, Err(cause)) => Err(Error::Packed { path, cause }),
+        }
     }
 
     fn read_from(path: &Path, file: &File, length: u64) -> Result<Self, &'static str> {

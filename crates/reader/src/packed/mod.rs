@@ -1,10 +1,12 @@
 //! A whole trace in one compressed file. `docs/trace-format.md` has its layout.
 //!
 //! It holds the blocks of either version as they were, each compressed alone, and an index that
-//! lists them. So it is read as a folder is, in segments and by windows.
+//! lists them. So it is read as a folder is, in segments and by windows. Of a window or of some
+//! domains, it holds no name or payload that they do not show.
 
 mod columns;
 pub mod index;
+mod redact;
 mod write;
 
 use crate::blocks::{Block, Fault, read_records};
@@ -12,6 +14,7 @@ use std::fs::File;
 
 const MAGIC: [u8; 8] = *b"NVTXPACK";
 /// It goes on from the versions of a process's file, so that one number says what a reader needs.
+/// It has no checksum of its own, so a later version must seed that of its index with it.
 const VERSION: u32 = 2;
 /// The magic and the version.
 const HEADER_BYTES: u64 = 12;

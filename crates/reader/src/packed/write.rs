@@ -2,10 +2,10 @@
 
 use super::columns::Encoder;
 use super::index::{Index, PackedBlocks};
+use super::redact::{Redactor, Shown};
 use super::{INCOMPLETE, MAGIC, VERSION, checksum};
 use crate::blocks::{Block, Blocks};
 use crate::emitter::Scope;
-use crate::live::Nothing;
 use crate::reading::{cores, on_threads};
 use crate::segment::Outcome;
 use crate::{Findings, Loss, ProcessFile, Trace};
@@ -28,17 +28,21 @@ struct Compressed {
 }
 
 impl Trace {
-    /// Writes the trace as one file, which [`Trace::open`] takes. The file keeps whole blocks, and
-    /// notes the window and the domains that are to be read of them. `progress` is told of bytes.
+    /// Writes the trace as one file, which [`Trace::open`] takes. `progress` is told of bytes.
     pub fn pack(&self, out: impl Write, progress: &(dyn Fn(u64) + Sync)) -> io::Result<Findings> {
         let mut out = BufWriter::new(out);
         out.write_all(&MAGIC)?;
         out.write_all(&VERSION.to_le_bytes())?;
-        let chosen = Vec::from_iter(self.blocks_to_pack()?);
+        let mut chosen = self.blocks_to_pack()?;
+        let is_whole =
+            self.window_ns() == (0, u64::MAX) && !self.opened.selected_domains.contains(&false);
+        let redactor = if is_whole { None } else { Some(self.read_part(&mut chosen)?) };
+        let chosen = Vec::from_iter(chosen);
         let mut streams = BTreeMap::<usize, BTreeMap<u32, Vec<Block>>>::new();
         let mut outcome = Outcome::default();
         for round in chosen.chunks(BLOCKS_PER_ROUND * cores()) {
-            for (&((process, stream, _), _), block) in round.iter().zip(self.compress(round)?) {
+            let compressed = self.compress(round, redactor.as_ref())?;
+            for (&((process, stream, _), _), block) in round.iter().zip(compressed) {
                 out.write_all(&block.bytes)?;
                 progress(block.header.used.into());
                 outcome.losses.extend(block.loss);
@@ -54,13 +58,13 @@ impl Trace {
             first.losses.extend(self.opened.empty_files.iter().map(with_file_name));
         }
         let Scope { from_ns, to_ns, .. } = self.view.scope;
-        let (start_unix_ns, domains) = (self.opened.start_unix_ns, self.chosen_domains());
+        let (start_unix_ns, domains) = (self.opened.start_unix_ns, redactor.map(|it| it.domains()));
         Index { start_unix_ns, window: [from_ns, to_ns], domains, processes }.write(&mut out)?;
         out.flush()?;
         Ok(self.findings(vec![outcome]))
     }
 
-    /// Those that a reading loads, and the ones that tell where each stream begins and ends.
+    /// Those of the plan, and the ones that tell where each stream begins and ends.
     fn blocks_to_pack(&self) -> io::Result<Chosen> {
         let mut chosen = Chosen::new();
         let mut add = |process: usize, blocks: &[Block]| {
@@ -68,12 +72,6 @@ impl Trace {
         };
         for part in &self.plan().parts {
             add(part.process, &part.blocks);
-        }
-        if self.view.scope.to_ns < u64::MAX {
-            let Ok((_, outcomes)) = self.read_segments(|| Nothing);
-            for (process, block) in outcomes.into_iter().flat_map(|outcome| outcome.past_window) {
-                add(process, &[block]);
-            }
         }
         for (process, source) in self.sources() {
             let (blocks, file) = (&source.blocks, source.blocks.open()?);
@@ -87,8 +85,25 @@ impl Trace {
         Ok(chosen)
     }
 
+    /// Finds what the view shows, and adds the blocks in which its ranges end to `chosen`.
+    fn read_part(&self, chosen: &mut Chosen) -> io::Result<Redactor<'_>> {
+        let Ok((parts, outcomes)) = self.read_segments(Shown::default);
+        let mut shown = Shown::default();
+        parts.into_iter().for_each(|part| shown.merge(part));
+        for Outcome { past_window, strays, .. } in outcomes {
+            let keyed = |(process, it): (usize, Block)| ((process, it.stream, it.sequence), it);
+            chosen.extend(past_window.into_iter().map(keyed));
+            shown.domains.extend(strays.iter().map(|stray| stray.domain));
+        }
+        Redactor::new(self, shown)
+    }
+
     /// Keeps the order.
-    fn compress(&self, blocks: &[((usize, u32, u32), Block)]) -> io::Result<Vec<Compressed>> {
+    fn compress(
+        &self,
+        blocks: &[((usize, u32, u32), Block)],
+        redactor: Option<&Redactor<'_>>,
+    ) -> io::Result<Vec<Compressed>> {
         let next = AtomicUsize::new(0);
         let work = || {
             let (mut encoder, mut records, mut done) = (Encoder::new()?, Vec::new(), Vec::new());
@@ -97,6 +112,9 @@ impl Trace {
             {
                 let source = &self.opened.sources[process].blocks;
                 let loss = source.load(&source.open()?, &block, &mut records);
+                if let Some(redactor) = redactor {
+                    redactor.redact(process, &block, &mut records);
+                }
                 let bytes = encoder.encode(source.version(), &mut records)?;
                 let header = BlockHeader {
                     used: records.len() as u32,
@@ -117,14 +135,6 @@ impl Trace {
         }
         all.sort_by_key(|(position, _)| *position);
         Ok(all.into_iter().map(|(_, block)| block).collect())
-    }
-
-    /// `None` if all are.
-    fn chosen_domains(&self) -> Option<Vec<String>> {
-        let selected = &self.opened.selected_domains;
-        let names = self.opened.domains.items.iter().zip(selected).filter(|(_, is)| **is);
-        let names = names.map(|(name, _)| name.as_deref().unwrap_or("default").to_owned());
-        selected.contains(&false).then(|| names.collect())
     }
 }
 

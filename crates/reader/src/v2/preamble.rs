@@ -1,6 +1,6 @@
 //! Asking a block's preamble what is still open, without reading the block.
 
-use nvtxide_format::record::Record;
+use nvtxide_format::record::{NO_LABEL, Record};
 
 /// Ranges that were open at some earlier point of a stream.
 #[derive(Default)]
@@ -28,4 +28,13 @@ impl Sought {
         }
         found == self.pushes.len() + self.starts.len()
     }
+}
+
+/// A preamble gives a domain's depth only where it has not listed all of its ranges.
+pub fn lacks_pushes(mut preamble: &[u8]) -> bool {
+    std::iter::from_fn(|| Record::decode(&mut preamble)).any(|record| match record {
+        Record::Depth { .. } => true,
+        Record::OpenPush(push) => push.label == NO_LABEL && push.position != 0,
+        _ => false,
+    })
 }

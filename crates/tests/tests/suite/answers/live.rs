@@ -2,8 +2,11 @@
 
 use super::*;
 use crate::outputs::SCRIPTED;
+use nvtxide_reader::{Filter, Trace};
+use nvtxide_stats::{Query, Stats};
 use nvtxide_tests::{command, prefix, repo};
-use std::io::{BufRead, BufReader};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 
 /// A recorded program that has reached the `await` in its script. It ends with the test.
@@ -11,12 +14,26 @@ struct Waiting(Child);
 
 impl Waiting {
     fn start(job: &Job, script: &str) -> Self {
+        Self::start_with(job, script, &[])
+    }
+
+    fn start_with(job: &Job, script: &str, settings: &[(&str, &str)]) -> Self {
         let mut program = command(&*SCRIPTED);
+        program.envs(settings.iter().copied());
         program.args(script.split(' ')).env("NVTXIDE_OUTPUT", job.folder.path());
         program.env("NVTX_INJECTION64_PATH", prefix("lib/libnvtxide.so"));
-        let mut child = program.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-        Self(child)
+        let mut this = Self(program.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+        this.reach_await();
+        this
+    }
+
+    fn reach_await(&mut self) {
+        BufReader::new(self.0.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    }
+
+    fn go_on(&mut self) {
+        writeln!(self.0.stdin.as_mut().unwrap()).unwrap();
+        self.reach_await();
     }
 }
 
@@ -66,4 +83,24 @@ fn top_follows_a_job_in_a_terminal_and_gives_the_terminal_back() {
     // The script's line of output lets the program go on.
     let status = terminal.stdout(program.0.stdin.take().unwrap()).status().unwrap();
     assert!(status.success());
+}
+
+#[test]
+fn a_flight_recorder_is_read_as_it_was_on_opening_though_it_comes_round_again() {
+    let job = Job::new();
+    let limits = [("NVTXIDE_MAX_SIZE", "1M"), ("NVTXIDE_KEEP_NEWEST", "1")];
+    let script = "repeat 300000 await distinct 100000 await";
+    let mut program = Waiting::start_with(&job, script, &limits);
+    let trace = Trace::open(job.folder.path(), &Filter::default()).unwrap();
+    program.go_on();
+
+    let packed = job.folder.path().join("packed");
+    trace.pack(File::create(&packed).unwrap(), &|_| ()).unwrap();
+    for trace in [trace, Trace::open(&packed, &Filter::default()).unwrap()] {
+        let stats = Stats::of(&trace, &Query::default(), &|_| ());
+        let [row] = &stats.rows[..] else { panic!("{:?}", stats.rows) };
+        assert!(&*row.name == "step" && row.durations.count() > 70_000, "{row:?}");
+        let losses = &stats.findings.losses;
+        assert!(losses.len() == 1 && losses[0].detail.contains("dropped"), "{losses:?}");
+    }
 }

@@ -45,5 +45,25 @@ fn a_rank_that_is_in_no_range_may_be_the_odd_one() {
 fn a_loop_that_lacks_a_pop_takes_few_lines() {
     let job = Job::of(|program| (0..5000).for_each(|_| _ = program.push("step").wait(1)));
     let text = job.command("stacks", "").quietly();
-    assert!(text.lines().count() <= 4 && text.contains("step (the innermost of"), "{text}");
+    assert!(text.lines().count() == 2 && text.contains("step (the innermost of 5000)"), "{text}");
+    assert_eq!(job.list("stacks", "", "stacks", "ranges"), json!([[vec!["step"; 5000]]]));
+}
+
+#[test]
+fn a_started_range_is_listed_however_many_were_open_and_whoever_ends_the_others() {
+    for is_ended_elsewhere in [false, true] {
+        let job = Job::of(|program| {
+            let (own, other) = (program.thread, program.writer.add_thread(2, ""));
+            let [request, stuck] = ["request", "stuck"].map(|name| program.label(name));
+            let writer = &mut program.writer;
+            let ids = Vec::from_iter((0..100).map(|ns| writer.at(own, ns).start(request, None)));
+            writer.at(own, 100).start(stuck, None);
+            for id in ids {
+                writer.at(if is_ended_elsewhere { other } else { own }, 200).end(0, id);
+            }
+            (0..5000).for_each(|_| _ = program.range("step", 1));
+            program.push("idle");
+        });
+        assert_eq!(job.list("stacks", "", "stacks", "ranges"), json!([[["stuck", "idle"]]]));
+    }
 }

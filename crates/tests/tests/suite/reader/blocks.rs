@@ -381,16 +381,15 @@ fn following_gives_each_event_once_and_the_open_ranges_each_time() {
             let expected = only(&all, |row| is_closed(row) && !before.contains(row));
             assert_same(&only(&new, is_closed), &expected, &format!("seed {seed}"));
 
-            // A preamble may leave out deep ranges, which then have no name.
             for state in later.thread_states() {
                 let is_open = |row: &Row| {
                     !is_closed(row) && (row.tid, row.kind) == (state.thread.tid, Kind::PushPop)
                 };
                 assert_same(&only(&new, is_open), &only(&all, is_open), &format!("seed {seed}"));
-                let outer = only(&all, |row| is_open(row) && row.depth < 4);
-                let got = state.ranges.iter().filter(|it| it.kind == Kind::PushPop && it.depth < 4);
+                let open = only(&all, is_open);
+                let got = state.ranges.iter().filter(|it| it.kind == Kind::PushPop);
                 let got = got.map(|range| (&*range.name, range.start_ns));
-                assert!(got.eq(outer.iter().map(|row| (&*row.name, row.start_ns))), "seed {seed}");
+                assert!(got.eq(open.iter().map(|row| (&*row.name, row.start_ns))), "seed {seed}");
             }
             (before, earlier) = (all, later);
         }

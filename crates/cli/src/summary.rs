@@ -21,7 +21,9 @@ pub fn print(
     why_empty: &str,
 ) -> anyhow::Result<()> {
     let grouping = grouping.clone();
-    let query = Query { grouping, top: Some(TOP_RANGES), is_bounded: true, ..Query::default() };
+    // One more row tells whether there are more.
+    let top = Some(TOP_RANGES + 1);
+    let query = Query { grouping, top, most_groups: Some(MOST_NAMES), ..Query::default() };
     let stats = progress::stats(trace, &query);
     notes::warn_of_losses(&stats.findings);
     // One write, so that the summaries of ranks do not interleave.
@@ -59,7 +61,7 @@ fn describe(out: &mut Vec<u8>, folder: &Path, trace: &Trace, stats: &Stats) -> i
         writeln!(out)?;
         let columns = [("total", 9), ("self", 9), ("count", 10), ("mean", 9)];
         let mut grid = Grid::new(out, Format::Table, &columns)?;
-        for row in &stats.rows {
+        for row in stats.rows.iter().take(TOP_RANGES) {
             let calls = &row.durations;
             grid.row(
                 &[
@@ -70,6 +72,9 @@ fn describe(out: &mut Vec<u8>, folder: &Path, trace: &Trace, stats: &Stats) -> i
                 ],
                 &Label { domain: trace.domain_name(row.domain), name: &row.name, depth: 0 },
             )?;
+        }
+        if stats.rows.len() > TOP_RANGES {
+            writeln!(out, "These are the {TOP_RANGES} greatest totals. `stats` lists all ranges.")?;
         }
     }
     Notes { out, trace, format: Format::Table, most_lines: LINES_OF_A_NOTE }.oddities(stats)?;

@@ -5,11 +5,11 @@ use crate::collector::{Cancelled, Collector, Options};
 use crate::extent::Extent;
 use crate::outline::{Outline, Sources};
 use crate::picture::{Frame, Patch, Picture};
-use crate::summary::{self, Summary, Table};
+use crate::summary::{self, Figures, Summary, Table};
 use crate::timeline::Timeline;
 use crate::{page, tile};
 use nvtxide_reader::{Event, Filter, Findings, ThreadId, Trace, Visitor};
-use nvtxide_stats::{Grouping, Stats};
+use nvtxide_stats::Grouping;
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
@@ -18,7 +18,8 @@ use std::io::{self, Write};
 const LARGEST_PAGE: usize = 19_900_000;
 /// More events than this never fit, so it is no use to hold them all in memory first.
 const MOST_WHOLE_EVENTS: u64 = 5_000_000;
-const MEMORY_FOR_WHOLE_EVENTS: usize = 1 << 30;
+/// A page that fits takes no more, unless its names are all but equal.
+const MEMORY_FOR_WHOLE_EVENTS: usize = 240 << 20;
 const MEMORY_FOR_MERGED_EVENTS: usize = 100 << 20;
 
 /// By thread, the starts of the calls that rows of the summary lead to. They are never merged.
@@ -38,11 +39,11 @@ pub fn write(
     out: &mut dyn Write,
     progress: &(dyn Fn(u64) + Sync),
 ) -> io::Result<Findings> {
-    let mut tables = vec![(Table::Names, summary::stats(trace, Table::Names, grouping, None))];
-    let (totals, groups) = (tables[0].1.totals, tables[0].1.groups.clone());
+    let mut tables = vec![(Table::Names, summary::figures(trace, Table::Names, grouping, None))];
+    let (totals, groups) = (tables[0].1.stats.totals, tables[0].1.stats.groups.clone());
     let has_ranks = trace.processes().iter().any(|process| process.rank.is_some());
     for table in [Table::Tree].into_iter().chain(has_ranks.then_some(Table::Ranks)) {
-        tables.push((table, summary::stats(trace, table, grouping, Some(groups.clone()))));
+        tables.push((table, summary::figures(trace, table, grouping, Some(groups.clone()))));
     }
     let kept_ns = kept_calls(&tables);
 
@@ -69,8 +70,9 @@ pub fn write(
             let mut outline =
                 Sources { trace, filter, timeline, findings, extent }.outline(&pictures);
             outline.grain = coarsener.grain_ns;
-            let summary = |table, stats| (table, Summary::new(trace, stats, table, timeline));
-            let summaries = tables.iter().map(|(table, stats)| summary(*table, stats)).collect();
+            let summary =
+                |(table, figures): &(_, _)| (*table, Summary::new(trace, figures, timeline));
+            let summaries = tables.iter().map(summary).collect();
             let report = crate::json(&Report { outline, summaries });
             page::exported(&report, &tile::encode(&pictures, frame))?
         };
@@ -84,9 +86,9 @@ pub fn write(
     }
 }
 
-fn kept_calls(tables: &[(Table, Stats)]) -> KeptCalls {
+fn kept_calls(tables: &[(Table, Figures)]) -> KeptCalls {
     let mut kept_ns = KeptCalls::new();
-    let rows = tables.iter().flat_map(|(_, stats)| summary::listed(stats));
+    let rows = tables.iter().flat_map(|(_, figures)| &figures.stats.rows);
     for (thread, start_ns) in rows.filter_map(|row| row.longest) {
         kept_ns.entry(thread).or_default().push(start_ns);
     }

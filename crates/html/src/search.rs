@@ -18,7 +18,10 @@ impl Search {
     }
 
     pub fn finds_style(&self, style: &Style) -> bool {
-        let mut others = [&style.group, &style.category, &style.payload].into_iter().flatten();
+        let mut others =
+            [style.group.as_deref(), style.category.as_deref(), style.payload.as_deref()]
+                .into_iter()
+                .flatten();
         self.is_in(&style.name) || others.any(|text| self.is_in(text))
     }
 

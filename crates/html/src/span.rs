@@ -10,7 +10,7 @@ pub const MOST_ROWS: usize = 200;
 pub struct Style {
     pub name: Box<str>,
     /// The name's row in the summary, where that is known and has another name.
-    pub group: Option<Box<str>>,
+    pub group: Option<Arc<str>>,
     pub category: Option<Box<str>>,
     pub color: Option<u32>,
     /// Any payload but an integer, which the span holds.
@@ -19,12 +19,12 @@ pub struct Style {
 
 impl Style {
     pub fn row_name(&self) -> &str {
-        self.group.as_ref().unwrap_or(&self.name)
+        self.group.as_deref().unwrap_or(&self.name)
     }
 
     /// Roughly the memory that it takes.
     pub fn bytes(&self) -> usize {
-        let texts = [&self.group, &self.category, &self.payload].into_iter().flatten();
+        let texts = [&self.category, &self.payload].into_iter().flatten();
         2 * size_of::<Self>() + self.name.len() + texts.map(|text| text.len()).sum::<usize>()
     }
 }

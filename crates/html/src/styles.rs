@@ -3,6 +3,7 @@
 use crate::search::Search;
 use crate::span::Style;
 use crate::text;
+use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use nvtxide_reader::{DomainId, Event};
@@ -28,6 +29,7 @@ pub struct Styles<'a> {
     positions: HashTable<u32>,
     /// How many entries have been cleared. A name's memo counts them too, so an old one finds nothing.
     cleared: u32,
+    group_names: HashSet<Arc<str>>,
     groups: Option<&'a Groups>,
     search: Option<&'a Search>,
 }
@@ -90,7 +92,7 @@ impl<'a> Styles<'a> {
         let number = || (event.category != 0).then(|| event.category.to_string());
         let style = Style {
             name: text::shortened(name).into(),
-            group: group.map(|group| text::shortened(&group).into()),
+            group: group.map(|group| self.shared(text::shortened(&group))),
             category: event.category_name.map(text::shortened).or_else(number).map(Into::into),
             color: event.color,
             payload: payload.map(Into::into),
@@ -110,10 +112,19 @@ impl<'a> Styles<'a> {
         at
     }
 
+    fn shared(&mut self, group: String) -> Arc<str> {
+        self.group_names.get(group.as_str()).cloned().unwrap_or_else(|| {
+            let group = Arc::<str>::from(group);
+            self.group_names.insert(group.clone());
+            group
+        })
+    }
+
     pub fn clear(&mut self) {
         // It stays far below an unset memo.
         self.cleared = (self.cleared + self.entries.len() as u32) % (1 << 31);
         self.entries.clear();
         self.positions.clear();
+        self.group_names.clear();
     }
 }

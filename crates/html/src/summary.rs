@@ -10,6 +10,8 @@ use std::collections::HashMap;
 
 /// Of a table.
 const MOST_ROWS: usize = 5000;
+/// They take about 500 MB.
+const MOST_GROUPS: u32 = 1 << 21;
 const MOST_COLORS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -20,22 +22,41 @@ pub enum Table {
     Ranks,
 }
 
+/// Those of a table's rows that the page is given.
+pub struct Figures {
+    pub stats: Stats,
+    /// How many rows with the least total time are left out.
+    omitted: usize,
+}
+
 /// With `groups` from another reading, the rows are those of that reading.
-pub fn stats(trace: &Trace, table: Table, grouping: &Grouping, groups: Option<Groups>) -> Stats {
+pub fn figures(
+    trace: &Trace,
+    table: Table,
+    grouping: &Grouping,
+    groups: Option<Groups>,
+) -> Figures {
     let query = Query {
         grouping: grouping.clone(),
         groups,
         tree: table == Table::Tree,
         split: if table == Table::Ranks { Split::Rank } else { Split::None },
-        is_bounded: true,
+        most_groups: Some(MOST_GROUPS),
         ..Query::default()
     };
-    Stats::of(trace, &query, &|_| {})
+    let mut stats = Stats::of(trace, &query, &|_| {});
+    if table == Table::Tree {
+        stats.marks.clear();
+    }
+    let count = stats.rows.len() + stats.marks.len();
+    stats.rows = greatest(&stats.rows);
+    stats.marks.truncate(MOST_ROWS);
+    stats.marks.shrink_to_fit();
+    Figures { omitted: count - stats.rows.len() - stats.marks.len(), stats }
 }
 
-/// The rows that the page is given: those with the greatest totals, and in a tree their ancestors.
-pub fn listed(stats: &Stats) -> Vec<&Row> {
-    let rows = &stats.rows;
+/// Those with the greatest totals, and in a tree their ancestors.
+fn greatest(rows: &[Row]) -> Vec<Row> {
     // A row counts for as much as the greatest of its descendants, which follow it.
     let mut weights = vec![0; rows.len()];
     let mut greatest_by_depth = Vec::new();
@@ -49,14 +70,13 @@ pub fn listed(stats: &Stats) -> Vec<&Row> {
     positions.sort_by_key(|&at| Reverse(weights[at]));
     positions.truncate(MOST_ROWS);
     positions.sort_unstable();
-    positions.into_iter().map(|at| &rows[at]).collect()
+    positions.into_iter().map(|at| rows[at].clone()).collect()
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
     rows: Vec<RowData>,
-    /// How many rows with the least total time are left out.
     omitted: usize,
     has_too_many_names: bool,
 }
@@ -78,7 +98,8 @@ struct RowData {
 }
 
 impl Summary {
-    pub fn new(trace: &Trace, stats: &Stats, table: Table, timeline: &Timeline) -> Self {
+    pub fn new(trace: &Trace, figures: &Figures, timeline: &Timeline) -> Self {
+        let &Figures { ref stats, omitted } = figures;
         let mut colors = HashMap::<_, Vec<Option<u32>>>::new();
         for (domain, name, color) in &timeline.colors {
             let known =
@@ -114,10 +135,8 @@ impl Summary {
             figures: vec![marks.count],
             ..named(&marks.name, marks.domain, marks.rank)
         };
-        let marks = if table == Table::Tree { &[] } else { &stats.marks[..] };
-        let mut rows = Vec::from_iter(listed(stats).into_iter().map(of_ranges));
-        rows.extend(marks.iter().take(MOST_ROWS).map(of_marks));
-        let omitted = stats.rows.len() + marks.len() - rows.len();
+        let rows =
+            stats.rows.iter().map(of_ranges).chain(stats.marks.iter().map(of_marks)).collect();
         Self { rows, omitted, has_too_many_names: stats.has_too_many_names }
     }
 }

@@ -9,10 +9,11 @@ use crate::outline;
 use crate::picture::{Frame, Picture};
 use crate::sample::{self, Sample};
 use crate::span::{MOST_ROWS, SpanRef, Style, flags};
-use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 /// Further bits of a span's flags, which say what other columns hold for it.
 const RUN: u8 = 16;
@@ -43,20 +44,26 @@ impl Column {
 /// Distinct values, in the order in which they first came.
 struct Table<T> {
     values: Vec<T>,
-    positions: HashMap<T, u64>,
+    /// Each with half of its value's hash, so that growing reads no text.
+    positions: HashTable<(u32, u32)>,
 }
 
-impl<T: Copy + Eq + Hash> Table<T> {
+impl<T: Eq + Hash> Table<T> {
     fn new() -> Self {
-        Self { values: Vec::new(), positions: HashMap::default() }
+        Self { values: Vec::new(), positions: HashTable::new() }
     }
 
     /// 0 stands for the next new value, so that endless new names cost nothing here.
     fn code(&mut self, value: T) -> u64 {
-        if let Some(&position) = self.positions.get(&value) {
-            return position + 1;
+        let hash = FixedState::default().hash_one(&value) as u32;
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_same =
+            |&(at, other): &(u32, u32)| other == hash && self.values[at as usize] == value;
+        if let Some(&(at, _)) = self.positions.find(widened(hash), is_same) {
+            return u64::from(at) + 1;
         }
-        self.positions.insert(value, self.values.len() as u64);
+        let at = self.values.len() as u32;
+        self.positions.insert_unique(widened(hash), (at, hash), |it| widened(it.1));
         self.values.push(value);
         0
     }
@@ -149,7 +156,7 @@ impl<'a> Encoder<'a> {
     }
 }
 
-/// The header, and then each plane.
+/// The header's length, the header, and then each plane.
 pub fn encode(pictures: &[Picture<'_>], frame: Frame) -> Vec<Vec<u8>> {
     let mut encoder = Encoder {
         frame,
@@ -188,8 +195,8 @@ pub fn encode(pictures: &[Picture<'_>], frame: Frame) -> Vec<Vec<u8>> {
         columns: columns.iter().map(|column| column.0.each_ref().map(Vec::len)).collect(),
     };
     let json = crate::json(&header);
-    let head = [&(json.len() as u32).to_le_bytes()[..], &json].concat();
-    [head].into_iter().chain(columns.into_iter().flat_map(|column| column.0)).collect()
+    let length = (json.len() as u32).to_le_bytes().to_vec();
+    [length, json].into_iter().chain(columns.into_iter().flat_map(|column| column.0)).collect()
 }
 
 /// Several threads may sample one counter.

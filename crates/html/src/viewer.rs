@@ -187,23 +187,27 @@ impl Viewer {
         // The timeline comes first, and would be slower if both read at once.
         drop(self.overview());
         let trace = self.trace();
-        let stats = match span {
-            Some([from, to]) => {
-                summary::stats(&trace.window(from, to), table, &self.grouping, Some(self.groups()))
-            }
+        let figures = match span {
+            Some([from, to]) => summary::figures(
+                &trace.window(from, to),
+                table,
+                &self.grouping,
+                Some(self.groups()),
+            ),
             None => {
                 // A search waits for these groups, and need not read the trace for them too.
                 let mut groups = lock(&self.groups);
-                let stats = summary::stats(&trace, table, &self.grouping, None);
-                *groups = Some(stats.groups.clone());
-                stats
+                let figures = summary::figures(&trace, table, &self.grouping, None);
+                *groups = Some(figures.stats.groups.clone());
+                figures
             }
         };
-        Summary::new(&trace, &stats, table, &self.overview().timeline)
+        Summary::new(&trace, &figures, &self.overview().timeline)
     }
 
     fn groups(&self) -> Groups {
-        let read = || summary::stats(&self.trace(), Table::Names, &self.grouping, None).groups;
+        let read =
+            || summary::figures(&self.trace(), Table::Names, &self.grouping, None).stats.groups;
         lock(&self.groups).get_or_insert_with(read).clone()
     }
 

@@ -5,7 +5,7 @@ use crate::grouping::{Census, Entry, GroupId, Grouper, Groups, NO_GROUP};
 use crate::instants::{Counters, Instants, Marks};
 use crate::nesting::{Beginning, Frame, RangeKey, Stacks};
 use crate::rows::{Key, NO_ROW, Row, RowId, Rows};
-use crate::{MOST_NAMES, Progress, Query, Totals, Unclosed};
+use crate::{Progress, Query, Totals, Unclosed};
 use foldhash::{HashMap, HashSet};
 use nvtxide_reader::{Batch, DomainId, Event, Findings, Kind, ThreadId, Trace, Untimed, Visitor};
 use std::convert::Infallible;
@@ -81,7 +81,7 @@ struct Collector<'a, const PLAIN: bool> {
 
 impl<'a, const PLAIN: bool> Collector<'a, PLAIN> {
     fn new(pass: Pass<'a>) -> Self {
-        let most_groups = if pass.query.is_bounded { MOST_NAMES as usize } else { usize::MAX };
+        let most_groups = pass.query.most_groups.map_or(usize::MAX, |most| most as usize);
         let grouper = Grouper::new(pass.groups).with_census(pass.takes_census);
         Self {
             pass,

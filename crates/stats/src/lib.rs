@@ -60,8 +60,8 @@ pub struct Query {
     pub order: Order,
     /// Keeps the first rows in that order, and in a tree their ancestors.
     pub top: Option<usize>,
-    /// Bounds the memory: only the first [`MOST_NAMES`] groups get rows.
-    pub is_bounded: bool,
+    /// Bounds the memory: only the first so many groups get rows.
+    pub most_groups: Option<u32>,
 }
 
 /// What gets rows of its own.

@@ -5,7 +5,7 @@ use crate::stack_list;
 use crate::tables::{Format, Grid, Label};
 use crate::text::{self, Time, counted};
 use anyhow::Result;
-use nvtxide_stats::{Query, Recent, is_running, stacks};
+use nvtxide_stats::{MOST_NAMES, Query, Recent, is_running, stacks};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -42,7 +42,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let trace = args.selection.open(&args.trace)?;
     let (grouping, names) = (args.group.grouping.clone(), args.names.clone());
-    let query = Query { grouping, names, is_bounded: true, ..Query::default() };
+    let query = Query { grouping, names, most_groups: Some(MOST_NAMES), ..Query::default() };
     let mut recent = Recent::new(trace, query, args.selection.last_ns().unwrap_or(SPAN_NS));
     if !io::stdout().is_terminal() {
         io::stdout().write_all(frame(&args, &recent, HEIGHT_WITHOUT_TERMINAL)?.as_bytes())?;

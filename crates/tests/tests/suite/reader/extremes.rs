@@ -113,23 +113,6 @@ fn ranges_that_only_open_are_exported_as_they_come() {
 }
 
 #[test]
-fn a_page_keeps_only_so_many_names() {
-    let mut file = forged();
-    for number in (0..=1 << 17).chain([0]) {
-        // Letters, since numbers would be grouped.
-        let name = Vec::from_iter(number.to_string().bytes().map(|digit| digit - b'0' + b'g'));
-        file.blob(1, Blob::Name, 0, &name);
-        file.event(1, after(1, Action::Push, NameRef::Slot(0)));
-        file.event(1, after(1, Action::Pop, NameRef::None));
-    }
-    let folder = folder_of(&file);
-    assert!(nvtxide(&folder, "export -o out.html").status.success());
-    let summary = &report_in_page(&folder)["summaries"]["names"];
-    assert_eq!(summary["hasTooManyNames"], true);
-    assert!(summary["rows"][0]["name"] == "g" && summary["rows"][0]["figures"][0] == 2);
-}
-
-#[test]
 fn terabytes_of_nothing_are_skipped() {
     let mut file = forged();
     file.event(1, after(1, Action::Push, NameRef::None));

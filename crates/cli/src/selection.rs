@@ -104,12 +104,35 @@ impl Selection {
         })
     }
 
+    /// One folder twice stands for its last two runs, if it has several.
+    pub fn open_pair(&self, before: &Path, after: &Path) -> Result<(Trace, Trace)> {
+        if self.run.is_none() && before.canonicalize().ok() == after.canonicalize().ok() {
+            let latest = self.open_run(after, Some(RunChoice::Latest))?;
+            let count = latest.run_count();
+            if count == 1 {
+                return Ok((latest.clone(), latest));
+            }
+            let previous = count - 1;
+            notes::warn(format_args!(
+                "comparing runs {previous} and {count} of {}",
+                after.display()
+            ));
+            return Ok((self.open_run(before, Some(RunChoice::Number(previous)))?, latest));
+        }
+        Ok((self.open(before)?, self.open(after)?))
+    }
+
     pub fn open(&self, path: &Path) -> Result<Trace> {
-        let mut trace = Trace::open(path, &self.filter()?).map_err(|error| {
+        self.open_run(path, self.run)
+    }
+
+    fn open_run(&self, path: &Path, run: Option<RunChoice>) -> Result<Trace> {
+        let filter = Filter { run: run.unwrap_or_default(), ..self.filter()? };
+        let mut trace = Trace::open(path, &filter).map_err(|error| {
             let kind = other_files::kind_of(path).filter(|_| matches!(error, Error::NoTrace(_)));
             kind.map_or(error.into(), |kind| anyhow!(other_files::advice(path, kind)))
         })?;
-        if self.run.is_none() && trace.run_count() > 1 {
+        if run.is_none() && trace.run_count() > 1 {
             notes::warn(format_args!(
                 "{} holds {} runs, and this is the latest; pass --run N for another, or --run all",
                 path.display(),

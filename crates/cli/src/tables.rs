@@ -1,9 +1,11 @@
 //! Rows for people, as a table or Markdown, and for programs, as CSV or JSON. All are streamed.
 
 use crate::text;
-use nvtxide_export::json;
+use nvtxide_export::json::{self, LineSerializer};
 use nvtxide_reader::{Thread, Trace, prefix};
+use serde_core::ser::SerializeMap;
 use serde_core::{Serialize, Serializer};
+use std::cell::Cell;
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
@@ -214,14 +216,11 @@ pub fn write_csv<'a>(
 }
 
 /// One JSON object whose members are lists of records, written as they come, a record a line.
-pub struct JsonLists<'a> {
-    out: &'a mut dyn Write,
-    before_list: &'static str,
-}
+pub struct JsonLists<'a, 'out>(<&'a mut LineSerializer<'out> as Serializer>::SerializeMap);
 
-impl<'a> JsonLists<'a> {
-    pub fn new(out: &'a mut dyn Write) -> Self {
-        Self { out, before_list: "{" }
+impl<'a, 'out> JsonLists<'a, 'out> {
+    pub fn new(out: &'a mut LineSerializer<'out>) -> io::Result<Self> {
+        Ok(Self(out.serialize_map(None)?))
     }
 
     pub fn list<'f>(
@@ -230,19 +229,28 @@ impl<'a> JsonLists<'a> {
         keys: &[&str],
         records: impl Iterator<Item = impl IntoIterator<Item = Field<'f>>>,
     ) -> io::Result<()> {
-        write!(self.out, "{}\"{name}\":[", std::mem::replace(&mut self.before_list, ",\n"))?;
-        let mut line = Vec::new();
-        for (index, record) in records.enumerate() {
-            line.clear();
-            line.extend_from_slice(if index == 0 { b"\n" } else { b",\n" });
-            json::append_object(&mut line, keys.iter().zip(record));
-            self.out.write_all(&line)?;
-        }
-        write!(self.out, "]")
+        let objects = records.map(|record| Object(Cell::new(Some(keys.iter().zip(record)))));
+        Ok(self.0.serialize_entry(name, &List(Cell::new(Some(objects))))?)
     }
 
     pub fn finish(self) -> io::Result<()> {
-        writeln!(self.out, "}}")
+        Ok(SerializeMap::end(self.0)?)
+    }
+}
+
+/// These two hold an iterator, which serialising uses up.
+struct List<I>(Cell<Option<I>>);
+struct Object<I>(Cell<Option<I>>);
+
+impl<I: Iterator<Item: Serialize>> Serialize for List<I> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.0.take().into_iter().flatten())
+    }
+}
+
+impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)>> Serialize for Object<I> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.take().into_iter().flatten())
     }
 }
 

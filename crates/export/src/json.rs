@@ -2,8 +2,8 @@
 
 use nvtxide_reader::Value;
 use serde_core::{Serialize, Serializer};
-use serde_json::ser::Formatter;
-use std::io;
+use serde_json::ser::{CompactFormatter, Formatter};
+use std::io::{self, BufWriter, Write};
 
 /// Appends `value`. Infinities and NaN, which JSON lacks, become null.
 pub fn append(out: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
@@ -11,13 +11,11 @@ pub fn append(out: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
     value.serialize(&mut serializer).expect("a Vec takes every write, and every key is text");
 }
 
-/// Appends an object with these members, in their order.
-pub fn append_object(
-    out: &mut Vec<u8>,
-    members: impl Iterator<Item = (impl Serialize, impl Serialize)>,
-) {
-    let mut serializer = serde_json::Serializer::with_formatter(out, Harmless);
-    serializer.collect_map(members).expect("a Vec takes every write, and every key is text");
+pub type LineSerializer<'a> = serde_json::Serializer<BufWriter<&'a mut dyn Write>, RecordLines>;
+
+/// For one object whose members are lists of records. Its end flushes `out`.
+pub fn line_serializer(out: &mut dyn Write) -> LineSerializer<'_> {
+    serde_json::Serializer::with_formatter(BufWriter::new(out), RecordLines { objects: 0 })
 }
 
 /// As [`append`], and faster for plain ASCII.
@@ -56,6 +54,45 @@ impl Formatter for Harmless {
             written = at + c.len_utf8();
         }
         out.write_all(&text.as_bytes()[written..])
+    }
+}
+
+/// As [`Harmless`], with a line for each list and for each record.
+pub struct RecordLines {
+    /// How many are open.
+    objects: u32,
+}
+
+impl RecordLines {
+    fn break_line<W: Write + ?Sized>(&self, out: &mut W) -> io::Result<()> {
+        if self.objects == 1 { writeln!(out) } else { Ok(()) }
+    }
+}
+
+impl Formatter for RecordLines {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        Harmless.write_string_fragment(out, text)
+    }
+
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.break_line(out)?;
+        self.objects += 1;
+        CompactFormatter.begin_object(out)
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        CompactFormatter.begin_object_key(out, first)?;
+        if first { Ok(()) } else { self.break_line(out) }
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        CompactFormatter.end_object(out)?;
+        self.objects -= 1;
+        if self.objects == 0 { writeln!(out).and_then(|()| out.flush()) } else { Ok(()) }
     }
 }
 

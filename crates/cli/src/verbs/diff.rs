@@ -4,6 +4,7 @@ use crate::tables::{self, Field, Format, Grid, JsonLists, Label, or_dash};
 use crate::text::{Time, counted};
 use crate::{notes, progress};
 use anyhow::{Result, ensure};
+use nvtxide_export::json::line_serializer;
 use nvtxide_reader::Trace;
 use nvtxide_stats::{Calls, Comparison, Difference, Measure, Query, Verdict};
 use std::io::{self, BufWriter, Write};
@@ -17,6 +18,7 @@ The exit status is 1 for a regression beyond --fail-above, and 2 for an error.
 
 Examples:
   nvtxide diff before after
+  nvtxide diff trace trace    # the last two runs in one folder
   nvtxide diff before after --fail-above 10 --skip 3
   nvtxide diff before after --format markdown >> \"$GITHUB_STEP_SUMMARY\"")]
 pub struct Args {
@@ -95,7 +97,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let (before, after) = (args.selection.open(&args.before)?, args.selection.open(&args.after)?);
+    let (before, after) = args.selection.open_pair(&args.before, &args.after)?;
     let rows = args.compare([&before, &after]).rows;
     if rows.is_empty() {
         notes::warn_of_no_match(&args.names);
@@ -107,7 +109,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Format::Table | Format::Markdown => write_grid(out, &args, &rows),
         Format::Csv => tables::write_csv(out, &KEYS, records),
         Format::Json => {
-            let mut json = JsonLists::new(out);
+            let mut out = line_serializer(out);
+            let mut json = JsonLists::new(&mut out)?;
             json.list("ranges", &KEYS, records).and_then(|()| json.finish())
         }
     };

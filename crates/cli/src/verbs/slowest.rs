@@ -5,6 +5,7 @@ use crate::text::{self, Time, counted};
 use crate::{notes, progress};
 use anyhow::{Result, anyhow};
 use nvtxide_export::json::Payload;
+use nvtxide_export::json::line_serializer;
 use nvtxide_reader::Trace;
 use nvtxide_stats::{Excess, SlowCall, Slowest};
 use serde_json::{Value, json};
@@ -61,7 +62,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Format::Table | Format::Markdown => report.table(out)?,
         Format::Csv => tables::write_csv(out, &keys, records)?,
         Format::Json => {
-            let mut json = JsonLists::new(out);
+            let mut out = line_serializer(out);
+            let mut json = JsonLists::new(&mut out)?;
             json.list("calls", &keys, records)?;
             json.finish()?;
         }

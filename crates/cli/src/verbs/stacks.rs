@@ -3,6 +3,7 @@ use crate::selection::Selection;
 use crate::stack_list;
 use crate::tables::{self, Field, Format, JsonLists};
 use crate::text::counted;
+use nvtxide_export::json::line_serializer;
 use nvtxide_reader::{Liveness, Trace};
 use nvtxide_stats::{Level, Stack, is_running, stacks};
 use serde_json::{Value, json};
@@ -21,6 +22,7 @@ Equal stacks are shown once, and the one that the fewest ranks share comes first
 Examples:
   nvtxide stacks trace
   nvtxide stacks trace --rank 0-7 --format json")]
+#[command(mut_args = hide_window)]
 pub struct Args {
     /// A trace folder, finished or still being written, or a packed trace
     #[arg(value_name = "DIR")]
@@ -41,6 +43,11 @@ pub struct Args {
     selection: Selection,
 }
 
+fn hide_window(flag: clap::Arg) -> clap::Arg {
+    let is_window = ["from", "to", "last"].contains(&flag.get_id().as_str());
+    flag.hide(is_window)
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     anyhow::ensure!(
         !args.selection.has_window(),
@@ -58,7 +65,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         if args.format == Format::Csv {
             tables::write_csv(out, &KEYS, records)?;
         } else {
-            let mut json = JsonLists::new(out);
+            let mut out = line_serializer(out);
+            let mut json = JsonLists::new(&mut out)?;
             json.list("stacks", &KEYS, records)?;
             json.finish()?;
         }

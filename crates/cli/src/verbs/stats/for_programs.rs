@@ -3,6 +3,7 @@
 use super::{FIGURES, Report, figures};
 use crate::notes::doubtful_times;
 use crate::tables::{self, Field, JsonLists, PLACE, place};
+use nvtxide_export::json::line_serializer;
 use nvtxide_stats::{Instants, Row};
 use std::io::{self, Write};
 
@@ -25,7 +26,7 @@ impl<'a> Report<'a> {
         tables::write_csv(out, &self.keys(), self.stats.rows.iter().map(|row| self.record(row)))
     }
 
-    fn instants(&self, json: &mut JsonLists<'_>) -> io::Result<()> {
+    fn instants(&self, json: &mut JsonLists<'_, '_>) -> io::Result<()> {
         let keys =
             [&["domain", "name", "count", "first_ns", "last_ns"], self.owner_keys()].concat();
         let record = |row: &'a Instants| {
@@ -51,7 +52,8 @@ impl<'a> Report<'a> {
     pub fn json(&self, out: &mut dyn Write) -> io::Result<()> {
         let Self { trace, stats, .. } = self;
         let domain = |id| Field::from(trace.domain_name(id));
-        let mut json = JsonLists::new(out);
+        let mut out = line_serializer(out);
+        let mut json = JsonLists::new(&mut out)?;
         let mut keys = self.keys();
         keys.extend(self.args.tree.then_some("percent_of_parent"));
         keys.push("grouped");

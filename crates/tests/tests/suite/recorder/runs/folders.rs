@@ -12,6 +12,20 @@ fn exported(shell: &Shell, arguments: &str) -> (String, String) {
 }
 
 #[test]
+fn diff_of_one_folder_compares_its_last_two_runs() {
+    let ran = Shell::new().run(
+        "for name in a b c; do nvtxide record -o t -- app push:$name pop; done
+        nvtxide diff t ./t --format csv",
+    );
+    let mut rows = Vec::from_iter(ran.stdout.lines().skip(1).map(|line| {
+        let fields = Vec::from_iter(line.split(','));
+        (fields[1], fields.contains(&"gone"), fields.contains(&"new"))
+    }));
+    rows.sort();
+    assert_eq!(rows, [("b", true, false), ("c", false, true)]);
+}
+
+#[test]
 fn verbs_read_the_latest_run_and_mention_the_others() {
     let shell = Shell::new();
     assert!(!shell.run("nvtxide record -o t -- app a").stderr.contains("--run"));

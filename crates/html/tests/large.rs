@@ -41,17 +41,40 @@ fn job(ranges: u64) -> (TempDir, Trace) {
     (folder, trace)
 }
 
-#[test]
-fn three_million_uneven_ranges_fit_into_a_page_unmerged() {
-    let (_folder, trace) = job(3_000_000);
+/// The report in a trace's page.
+fn exported(trace: &Trace, grouping: &Grouping) -> Value {
     let mut page = Vec::new();
-    nvtxide_html::write(&trace, &Filter::default(), &Grouping::Auto, &mut page, &|_| {}).unwrap();
+    nvtxide_html::write(trace, &Filter::default(), grouping, &mut page, &|_| {}).unwrap();
     assert!(page.len() < 20_000_000);
 
     let page = String::from_utf8(page).unwrap();
     let (_, rest) = page.split_once(r#"id="report" type="text/plain">"#).unwrap();
     let packed = BASE64_STANDARD.decode(rest.split_once('<').unwrap().0).unwrap();
-    let report: Value = serde_json::from_reader(ZlibDecoder::new(&packed[..])).unwrap();
+    serde_json::from_reader(ZlibDecoder::new(&packed[..])).unwrap()
+}
+
+#[test]
+fn the_summary_has_the_greatest_range_however_late_its_name_comes() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("job.nvtxide");
+    let mut writer = Writer::create(path, &ProcessInfo::default()).unwrap();
+    let thread = writer.add_thread(7, "");
+    for number in 0..=300_000 {
+        let name = format!("call {number}");
+        writer.at(thread, 10 * number).push(Label::new(0, Name::Text(name.as_bytes())), None);
+        writer.at(thread, 10 * number + if number == 300_000 { 900 } else { 5 }).pop(0);
+    }
+    writer.finish().unwrap();
+    let trace = Trace::open(folder.path(), &Filter::default()).unwrap();
+    let summary = &exported(&trace, &Grouping::None)["summaries"]["names"];
+    let first = &summary["rows"][0]["name"];
+    assert_eq!((first, &summary["omitted"]), (&json!("call 300000"), &json!(300_001 - 5000)));
+}
+
+#[test]
+fn three_million_uneven_ranges_fit_into_a_page_unmerged() {
+    let (_folder, trace) = job(3_000_000);
+    let report = exported(&trace, &Grouping::Auto);
     let outline = &report["outline"];
     assert_eq!((&outline["ranges"], &outline["grain"]), (&json!(3_000_000), &json!(0)));
     assert!(outline["notes"].to_string().contains("may have lasted longer"), "{outline}");

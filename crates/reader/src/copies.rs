@@ -16,7 +16,7 @@ use std::time::Duration;
 /// A recorder that has sealed no block for so long is not busy.
 const QUIET: Duration = Duration::from_secs(60);
 /// For all processes of a trace.
-const MOST_BYTES: u64 = 4 << 30;
+const MOST_BYTES: u64 = 2 << 30;
 /// The busiest recorder takes longer to overwrite this much than a reading takes to be planned.
 const BYTES_ON_OPENING: u64 = 32 << 20;
 /// A small recorder may come all the way round while the reader waits for a core.

@@ -86,7 +86,8 @@ pub fn add<V: Visitor>(
     };
     let untimed = start_ns.is_none().then_some(Untimed::UnknownClock);
     let end_record = call.id;
-    let mut range = Range { call, thread, end_ns: None, untimed, is_old, end_record, id: None, session };
+    let mut range =
+        Range { call, thread, end_ns: None, untimed, is_old, end_record, id: None, session };
     match event.kind {
         DeferredKind::Change if V::PAYLOADS => {
             out.memory.deferred.changes.push(Change::new(event, range.call, range.thread, is_old));

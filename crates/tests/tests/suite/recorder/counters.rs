@@ -105,7 +105,10 @@ fn changes_that_were_not_recorded_count_in_the_level() {
     assert_eq!(levels(&seen), STEPS.concat());
     let from_ns = seen.all("step").last().unwrap().start_ns;
     let window = Filter { from_ns: Some(from_ns), ..Filter::default() };
-    assert_eq!(levels(&Seen::read(&Trace::open(&folder, &window).unwrap())), STEPS[2]);
+    let (last_step, packed) = (Trace::open(&folder, &window).unwrap(), folder.path().join("part"));
+    assert_eq!(levels(&Seen::read(&last_step)), STEPS[2]);
+    last_step.pack(std::fs::File::create(&packed).unwrap(), &|_| ()).unwrap();
+    assert_eq!(levels(&Seen::of(packed)), STEPS[2]);
 
     let (paused, folder) = recorded("counters", "steps", &[("PAUSE", "1")]);
     let expected = [STEPS[0], STEPS[2]].concat();

@@ -13,6 +13,7 @@ struct Slice {
     from_ns: u64,
     to_ns: u64,
     rows: Vec<Row>,
+    lacks_rows: bool,
 }
 
 pub struct Recent {
@@ -73,6 +74,11 @@ impl Recent {
         arrange::flat(rows.into_values().collect(), &self.trace, &self.query)
     }
 
+    /// Whether there were more groups than the query allows.
+    pub fn lacks_rows(&self) -> bool {
+        self.slices.iter().any(|slice| slice.lacks_rows)
+    }
+
     fn window(&self) -> (Trace, u64) {
         let from_ns = present_ns(&self.trace).saturating_sub(self.span_ns);
         (self.trace.window(from_ns, u64::MAX), from_ns)
@@ -80,23 +86,23 @@ impl Recent {
 
     fn add(&mut self, view: &Trace, mut from_ns: u64) {
         let pass = Pass::new(view, &self.query, &self.groups, &|_| {});
-        let found = Pass { takes_census: true, ..pass }.run();
-        let mut rows = found.rows;
-        if let Some(census) = found.census.filter(|census| !census.uses.is_empty()) {
+        let mut found = Pass { takes_census: true, ..pass }.run();
+        if let Some(census) = found.census.take().filter(|census| !census.uses.is_empty()) {
             self.census.merge(census);
             let groups = self.census.groups(&self.query.grouping);
             if !groups.agrees_with(&self.groups) {
                 let window;
                 (window, from_ns) = self.window();
-                rows = Pass::new(&window, &self.query, &groups, &|_| {}).run().rows;
+                found = Pass::new(&window, &self.query, &groups, &|_| {}).run();
                 self.groups = groups;
                 self.slices.clear();
             }
         }
         let to_ns = present_ns(&self.trace).max(from_ns);
+        let (rows, lacks_rows) = (found.rows, found.has_too_many_names);
         // The rows of a job that has ended stay as they are.
         if to_ns > from_ns || !rows.is_empty() {
-            self.slices.push_back(Slice { from_ns, to_ns, rows });
+            self.slices.push_back(Slice { from_ns, to_ns, rows, lacks_rows });
         }
         self.slices.retain(|slice| slice.to_ns.saturating_add(self.span_ns) > to_ns);
     }

@@ -5,7 +5,7 @@ use crate::stack_list;
 use crate::tables::{Format, Grid, Label};
 use crate::text::{self, Time, counted};
 use anyhow::Result;
-use nvtxide_stats::{MOST_NAMES, Query, Recent, is_running, stacks};
+use nvtxide_stats::{MOST_NAMES, Query, Recent, Row, is_running, stacks};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -84,11 +84,30 @@ fn frame(args: &Args, recent: &Recent, height: usize) -> Result<String> {
         stack_lines.push(format!("  {path}{age}"));
     }
 
+    let rows = recent.rows();
+    if recent.lacks_rows() {
+        writeln!(
+            out,
+            "They have over {MOST_NAMES} names. Group them with `--group`, or use `stats`."
+        )?;
+    } else if rows.is_empty() {
+        writeln!(out, "None.")?;
+    } else {
+        // The heading, the titles and two empty lines take the rest.
+        let room = height.saturating_sub(stack_lines.len() + 4);
+        write_rows(&mut out, recent, &rows[..rows.len().min(room)])?;
+    }
+    if !stack_lines.is_empty() {
+        writeln!(out, "\n{}", stack_lines.join("\n"))?;
+    }
+    Ok(String::from_utf8(out)?)
+}
+
+fn write_rows(out: &mut dyn Write, recent: &Recent, rows: &[Row]) -> io::Result<()> {
+    let (trace, covered_ns) = (recent.trace(), recent.covered_ns() as f64);
     let columns = ["calls/s", "total", "self", "mean", "p99", "max"].map(|title| (title, 9));
-    let mut grid = Grid::new(&mut out, Format::Table, &columns)?;
-    // The heading, the titles and two empty lines take the rest.
-    let room = height.saturating_sub(stack_lines.len() + 4);
-    for row in recent.rows().iter().take(room) {
+    let mut grid = Grid::new(out, Format::Table, &columns)?;
+    for row in rows {
         let calls = &row.durations;
         let rate = format!("{:.1}", calls.count() as f64 * 1e9 / covered_ns.max(1.0));
         let [total, own, p99, max] =
@@ -96,8 +115,5 @@ fn frame(args: &Args, recent: &Recent, height: usize) -> Result<String> {
         let label = Label { domain: trace.domain_name(row.domain), name: &row.name, depth: 0 };
         grid.row(&[&rate, &total, &own, &Time(calls.mean()), &p99, &max], &label)?;
     }
-    if !stack_lines.is_empty() {
-        writeln!(out, "\n{}", stack_lines.join("\n"))?;
-    }
-    Ok(String::from_utf8(out)?)
+    Ok(())
 }

@@ -72,6 +72,17 @@ fn top_prints_one_table_of_the_last_seconds_into_a_pipe() {
 }
 
 #[test]
+fn top_shows_no_table_that_is_empty_or_may_lack_the_greatest_row() {
+    let hung = Job::of(|program| _ = program.range("early", 1).wait(60_000).push("stuck"));
+    let text = hung.command("top", "").quietly();
+    assert!(text.contains("None.") && text.contains("stuck") && !text.contains("p99"), "{text}");
+
+    let job = Job::of(|program| (0..300_000).for_each(|it| _ = program.range(&it.to_string(), 0)));
+    let text = job.command("top", "--group none").quietly();
+    assert!(text.contains("over 131072 names") && !text.contains("p99"), "{text}");
+}
+
+#[test]
 fn top_follows_a_job_in_a_terminal_and_gives_the_terminal_back() {
     let job = Job::new();
     let script = "push first pop push busy await pop distinct 9 push stuck await";

@@ -50,7 +50,10 @@ def read(
         raise ReadError(message)
     if message:
         warnings.warn(message, stacklevel=2)
-    return pyarrow.parquet.read_table(pyarrow.BufferReader(export.stdout))
+    # Arrow's threads may free this late, and freeing Python's own bytes at exit would abort.
+    parquet = pyarrow.BufferOutputStream()
+    parquet.write(export.stdout)
+    return pyarrow.parquet.read_table(pyarrow.BufferReader(parquet.getvalue()))
 
 
 def _command() -> str:

@@ -3,7 +3,7 @@
 use crate::tables::{Format, Label};
 use crate::text::{self, Time, counted};
 use nvtxide_reader::{DomainId, Findings, Thread, Trace, Unsynced};
-use nvtxide_stats::{Stats, Straggler, lives};
+use nvtxide_stats::{Grouping, Stats, Straggler, lives};
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -89,7 +89,7 @@ impl Notes<'_> {
 
     pub fn oddities(&mut self, stats: &Stats) -> io::Result<()> {
         let grouped = stats.rows.iter().filter(|row| row.is_grouped).map(|row| &*row.name);
-        of_grouping(self.out, self.format, grouped)?;
+        of_grouping(self.out, self.format, stats.groups.grouping(), grouped)?;
         let lives = if stats.unclosed.is_empty() { Vec::new() } else { lives(self.trace) };
         self.list("Unclosed ranges, which are in no figure", &stats.unclosed, |notes, open| {
             let (range, thread) =
@@ -192,9 +192,17 @@ impl Notes<'_> {
 pub fn of_grouping<'a>(
     out: &mut dyn Write,
     format: Format,
-    mut rows: impl Iterator<Item = &'a str>,
+    grouping: &Grouping,
+    rows: impl Iterator<Item = &'a str>,
 ) -> io::Result<()> {
-    let Some(name) = rows.next() else { return Ok(()) };
+    // One with a `#` shows what was done.
+    let Some(name) = rows.min_by_key(|name| !name.contains('#')) else { return Ok(()) };
+    if !name.contains('#') && !matches!(grouping, Grouping::Regex(_)) {
+        return writeln!(
+            out,
+            "\nPyTorch's fields, such as op_id, were dropped from names. `--group none` keeps them."
+        );
+    }
     let name = format.quoted(name);
     writeln!(out, "\nNames were grouped into rows such as {name}. `--group none` keeps them apart.")
 }

@@ -166,7 +166,7 @@ fn write_grid(out: &mut dyn Write, args: &Args, rows: &[Difference<'_>]) -> io::
 fn write_summary(out: &mut dyn Write, args: &Args, rows: &[Difference<'_>]) -> io::Result<()> {
     use Verdict::{Faster, Gone, New, Same, Slower, Unclear};
     let grouped = rows.iter().filter(|row| row.is_grouped).map(|row| &*row.name);
-    notes::of_grouping(out, args.format, grouped)?;
+    notes::of_grouping(out, args.format, &args.group.grouping, grouped)?;
     let [slower, faster, new, gone, same, unclear] = [Slower, Faster, New, Gone, Same, Unclear]
         .map(|verdict| rows.iter().filter(|row| row.verdict == verdict).count());
     writeln!(

@@ -95,6 +95,10 @@ impl Groups {
         Self { grouping: grouping.clone(), replaced: HashMap::default() }
     }
 
+    pub fn grouping(&self) -> &Grouping {
+        &self.grouping
+    }
+
     /// The name of the row that holds the events with this name.
     pub fn of<'a>(&self, name: &'a str) -> Cow<'a, str> {
         let stem = self.grouping.stem(name);

@@ -38,6 +38,8 @@ fn names_are_grouped_alike_on_all_ranks_and_exports_keep_them() {
     assert!(job.command("stats", "").quietly().contains("grouped into rows such as \"step #\""));
     assert!(!job.command("stats", "--group none").quietly().contains("grouped"));
     assert!(job.command("export", "-o -").quietly().contains("aten::mm, seq = 29, op_id = 29"));
+    assert!(job.command("stats", "").quietly().contains("rows such as \"step #\""));
+    assert!(job.command("stats", "--name aten").quietly().contains("op_id, were dropped"));
     let ran = job.command("stats", "--group (").finish();
     assert!(ran.status.code() == Some(2) && ran.stderr.contains("--group"), "{ran:?}");
 }

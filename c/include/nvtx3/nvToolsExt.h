@@ -418,6 +418,11 @@ NVTX_DECLSPEC void NVTX_API nvtxInitialize(const void *reserved);
 #ifdef __cplusplus
 extern "C" {
 #endif
+/* For the rest of this file. Nothing else keeps gcc's -Winline from blaming the caller. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 
 NVTX_DECLSPEC void NVTX_API nvtxMarkEx(const nvtxEventAttributes_t *eventAttrib) {
     (void)eventAttrib;

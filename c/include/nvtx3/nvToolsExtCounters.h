@@ -157,6 +157,11 @@ typedef void (*nvtxCounterSampleFloat64_impl_fntype)(nvtxDomainHandle_t domain, 
 typedef void (*nvtxCounterSample_impl_fntype)(nvtxDomainHandle_t domain, uint64_t counterId, const void *value, size_t size);
 typedef void (*nvtxCounterSampleNoValue_impl_fntype)(nvtxDomainHandle_t domain, uint64_t counterId, uint8_t reason);
 typedef void (*nvtxCounterBatchSubmit_impl_fntype)(nvtxDomainHandle_t domain, const nvtxCounterBatch_t *counterData);
+/* For the rest of this file. Nothing else keeps gcc's -Winline from blaming the caller. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 
 NVTX_DECLSPEC uint64_t NVTX_API nvtxCounterRegister(nvtxDomainHandle_t domain, const nvtxCounterAttr_t *attr) {
     (void)domain;

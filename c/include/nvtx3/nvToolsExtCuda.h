@@ -100,6 +100,11 @@ typedef void (NVTX_API *nvtxNameCuStreamA_impl_fntype)(CUstream stream, const ch
 typedef void (NVTX_API *nvtxNameCuStreamW_impl_fntype)(CUstream stream, const wchar_t *name);
 typedef void (NVTX_API *nvtxNameCuEventA_impl_fntype)(CUevent event, const char *name);
 typedef void (NVTX_API *nvtxNameCuEventW_impl_fntype)(CUevent event, const wchar_t *name);
+/* For the rest of this file. Nothing else keeps gcc's -Winline from blaming the caller. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 
 NVTX_DECLSPEC void NVTX_API nvtxNameCuDeviceA(CUdevice device, const char *name) {
     (void)device;

@@ -86,6 +86,11 @@ typedef void (NVTX_API *nvtxNameCudaStreamA_impl_fntype)(cudaStream_t stream, co
 typedef void (NVTX_API *nvtxNameCudaStreamW_impl_fntype)(cudaStream_t stream, const wchar_t *name);
 typedef void (NVTX_API *nvtxNameCudaEventA_impl_fntype)(cudaEvent_t event, const char *name);
 typedef void (NVTX_API *nvtxNameCudaEventW_impl_fntype)(cudaEvent_t event, const wchar_t *name);
+/* For the rest of this file. Nothing else keeps gcc's -Winline from blaming the caller. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 
 NVTX_DECLSPEC void NVTX_API nvtxNameCudaDeviceA(int device, const char *name) {
     (void)device;

@@ -424,6 +424,11 @@ typedef void (*nvtxMemPermissionsDestroy_impl_fntype)(nvtxDomainHandle_t domain,
 typedef void (*nvtxMemPermissionsReset_impl_fntype)(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions);
 typedef void (*nvtxMemPermissionsBind_impl_fntype)(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, uint32_t bindScope, uint32_t bindFlags);
 typedef void (*nvtxMemPermissionsUnbind_impl_fntype)(nvtxDomainHandle_t domain, uint32_t bindScope);
+/* For the rest of this file. Nothing else keeps gcc's -Winline from blaming the caller. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 
 NVTX_DECLSPEC nvtxMemHeapHandle_t NVTX_API nvtxMemHeapRegister(nvtxDomainHandle_t domain, const nvtxMemHeapDesc_t *desc) {
     (void)domain;

@@ -119,6 +119,11 @@ typedef nvtxMemPermissionsHandle_t (*nvtxMemCudaGetProcessWidePermissions_impl_f
 typedef nvtxMemPermissionsHandle_t (*nvtxMemCudaGetDeviceWidePermissions_impl_fntype)(nvtxDomainHandle_t domain, int device);
 typedef void (*nvtxMemCudaSetPeerAccess_impl_fntype)(nvtxDomainHandle_t domain, nvtxMemPermissionsHandle_t permissions, int devicePeer, uint32_t flags);
 typedef void (*nvtxMemCudaMarkInitialized_impl_fntype)(nvtxDomainHandle_t domain, cudaStream_t stream, uint8_t isPerThreadStream, const nvtxMemMarkInitializedBatch_t *desc);
+/* For the rest of this file. Nothing else keeps gcc's -Winline from blaming the caller. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 
 NVTX_DECLSPEC nvtxMemPermissionsHandle_t NVTX_API nvtxMemCudaGetProcessWidePermissions(nvtxDomainHandle_t domain) {
     (void)domain;

@@ -145,6 +145,11 @@ typedef void (NVTX_API *nvtxNameClProgramA_impl_fntype)(cl_program program, cons
 typedef void (NVTX_API *nvtxNameClProgramW_impl_fntype)(cl_program program, const wchar_t *name);
 typedef void (NVTX_API *nvtxNameClEventA_impl_fntype)(cl_event event, const char *name);
 typedef void (NVTX_API *nvtxNameClEventW_impl_fntype)(cl_event event, const wchar_t *name);
+/* For the rest of this file. Nothing else keeps gcc's -Winline from blaming the caller. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 
 NVTX_DECLSPEC void NVTX_API nvtxNameClDeviceA(cl_device_id device, const char *name) {
     (void)device;

@@ -859,6 +859,11 @@ typedef void (*nvtxTimeSyncPointTable_impl_fntype)(nvtxDomainHandle_t domain, ui
 typedef void (*nvtxTimestampConversionFactor_impl_fntype)(nvtxDomainHandle_t domain, uint64_t timeDomainIdSrc, uint64_t timeDomainIdDst, double slope, int64_t timestampSrc, int64_t timestampDst);
 typedef void (*nvtxEventSubmit_impl_fntype)(nvtxDomainHandle_t domain, const nvtxPayloadData_t *payloadData, size_t count);
 typedef void (*nvtxEventBatchSubmit_impl_fntype)(nvtxDomainHandle_t domain, const nvtxEventBatch_t *eventBatch);
+/* For the rest of this file. Nothing else keeps gcc's -Winline from blaming the caller. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 
 NVTX_DECLSPEC uint64_t NVTX_API nvtxPayloadSchemaRegister(nvtxDomainHandle_t domain, const nvtxPayloadSchemaAttr_t *attr) {
     (void)domain;

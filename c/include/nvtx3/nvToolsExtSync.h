@@ -135,6 +135,11 @@ typedef void (NVTX_API *nvtxDomainSyncUserAcquireStart_impl_fntype)(nvtxSyncUser
 typedef void (NVTX_API *nvtxDomainSyncUserAcquireFailed_impl_fntype)(nvtxSyncUser_t handle);
 typedef void (NVTX_API *nvtxDomainSyncUserAcquireSuccess_impl_fntype)(nvtxSyncUser_t handle);
 typedef void (NVTX_API *nvtxDomainSyncUserReleasing_impl_fntype)(nvtxSyncUser_t handle);
+/* For the rest of this file. Nothing else keeps gcc's -Winline from blaming the caller. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 
 NVTX_DECLSPEC nvtxSyncUser_t NVTX_API nvtxDomainSyncUserCreate(nvtxDomainHandle_t domain, const nvtxSyncUserAttributes_t *attribs) {
     (void)domain;

@@ -25,6 +25,14 @@ const PREAMBLE: &str = "\
 
 ";
 
+const QUIET_INLINING: &str = "\
+/* For the rest of this file. Nothing else keeps gcc's -Winline from blaming the caller. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
+";
+
 fn repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
@@ -41,7 +49,8 @@ fn expand(line: &str) -> String {
             &fs::read_to_string(repo(&format!("crates/abi/src/{argument}.rs"))).unwrap(),
         ),
         "prototypes" => functions::prototypes(&selected()),
-        "definitions" => functions::definitions(&selected()),
+        "quiet_inlining" => QUIET_INLINING.into(),
+        "definitions" => QUIET_INLINING.to_owned() + &functions::definitions(&selected()),
         "callback_types" => functions::callback_types(&selected()),
         "fake_callback_types" => functions::fake_callback_types(&selected()),
         "callback_ids" => functions::callback_ids(&selected()),

@@ -138,6 +138,11 @@ extern "C" {
 NVTX_DYNAMIC_EXPORT __attribute__((weak)) const void* nvtxideResolve(unsigned group, const nvtxideClient* client);
 #endif
 
+/* For the rest of this file. Nothing else keeps gcc's -Winline from blaming the caller. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 /* Gates, followed by slots if any gate is live. It starts at gates that are all unknown. */
 static const uint8_t nvtxideUnbound[NVTXIDE_MODULES] = {NVTXIDE_GATE_UNKNOWN};
 #if !defined(_WIN32) && !defined(__CYGWIN__) /* There gcc's C ignores selectany after a declaration. */
@@ -171,8 +176,10 @@ NVTXIDE_COLD int nvtxideBind(unsigned group) {
 #endif
     if (linked)
         resolve = linked;
+#ifndef NVTXIDE_HEADER_ONLY
     /* A linker takes nothing from libnvtxide.a for a weak reference, but does for a common symbol. */
     __asm__(".comm nvtxideArchive, 1, 1\n\t.hidden nvtxideArchive");
+#endif
 #endif
     client.useEnvironment = NVTXIDE_USES_ENVIRONMENT;
     client.otherSources = (NVTX_SUPPORT_ALREADY_INJECTED_LIBRARY ? NVTXIDE_USES_PREINJECTED : 0) |

@@ -41,6 +41,13 @@
 #define NVTXIDE_USES_ENVIRONMENT 0
 #endif
 
+/* libnvtxide.a refers to a static tool's variables, and may be taken only after gcc's -flto has run. */
+#if defined(__ELF__) && defined(__GNUC__) && !defined(__clang__) && !defined(__NVCOMPILER) && !defined(__INTEL_COMPILER)
+#define NVTXIDE_OUTLASTS_LTO __attribute__((externally_visible))
+#else
+#define NVTXIDE_OUTLASTS_LTO
+#endif
+
 #ifndef NVTX_DISABLE
 
 #ifdef __cplusplus
@@ -55,8 +62,8 @@ extern NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
 #define NVTXIDE_STATIC_EXTENSION NVTX_NULLPTR
 #elif defined(NVTX_STATIC_INJECTION_IMPL)
 /* This file is the tool, and defines one of the two or both. */
-extern NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
-extern NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
+extern NVTXIDE_OUTLASTS_LTO NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
+extern NVTXIDE_OUTLASTS_LTO NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
 static NvtxInitializeInjectionNvtxFunc_t nvtxideStaticCore
     __attribute__((weakref("InitializeInjectionNvtx2_fnptr"), unused));
 static NvtxExtInitializeInjectionFunc_t nvtxideStaticExtension
@@ -68,11 +75,11 @@ static NvtxExtInitializeInjectionFunc_t nvtxideStaticExtension
  * before this one, and the last line keeps one from doing so after. */
 #ifdef NVTXIDE_SUPPLIES_CORE
 extern NVTXIDE_PER_BINARY_DECLARED NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
-NVTXIDE_PER_BINARY NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
+NVTXIDE_PER_BINARY NVTXIDE_OUTLASTS_LTO NvtxInitializeInjectionNvtxFunc_t InitializeInjectionNvtx2_fnptr;
 #endif
 #ifndef NVTX_EXT_IMPL_H
 extern NVTXIDE_PER_BINARY_DECLARED NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
-NVTXIDE_PER_BINARY NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
+NVTXIDE_PER_BINARY NVTXIDE_OUTLASTS_LTO NvtxExtInitializeInjectionFunc_t InitializeInjectionNvtxExtension_fnptr;
 #endif
 #define NVTXIDE_STATIC_CORE InitializeInjectionNvtx2_fnptr
 #define NVTXIDE_STATIC_EXTENSION InitializeInjectionNvtxExtension_fnptr

@@ -69,9 +69,34 @@ NVTXIDE_COLD void nvtxideLog(const char* what, const char* detail, const nvtxide
 /* Sets the function pointer at `function`, if the library has that name. */
 NVTXIDE_COLD void nvtxideLookUp(void* function, nvtxideLibrary library, const char* name) {
     const nvtxideSymbol symbol = NVTXIDE_LOOK_UP(library, name);
+    /* As POSIX advises for dlsym. With memcpy, gcc 12's -fanalyzer gives a false warning. */
     if (symbol)
-        memcpy(function, &symbol, sizeof symbol);
+        *NVTX_STATIC_CAST(nvtxideSymbol*, function) = symbol;
 }
+#endif
+
+#if NVTXIDE_USES_ENVIRONMENT && defined(_WIN32)
+/* As LoadLibraryW would, but never from the working folder, where anyone may have put a file. */
+NVTXIDE_COLD nvtxideLibrary nvtxideOpenByName(const wchar_t* name) {
+    const size_t nameSize = wcslen(name) + 1;
+    const wchar_t* folders = nvtxideSetting(L"PATH");
+    nvtxideLibrary library = LoadLibraryExW(name, NVTX_NULLPTR, NVTXIDE_SEARCH_DEFAULT_DIRS);
+    wchar_t path[1024];
+    while (!library && folders && *folders) {
+        const size_t length = wcscspn(folders, L";");
+        if (length && length + 1 + nameSize <= sizeof path / sizeof *path) {
+            memcpy(path, folders, length * sizeof *path);
+            path[length] = L'\\';
+            memcpy(path + length + 1, name, nameSize * sizeof *path);
+            /* With the second flag, Windows refuses a relative path. */
+            library = LoadLibraryExW(path, NVTX_NULLPTR, NVTXIDE_SEARCH_DEFAULT_DIRS | NVTXIDE_SEARCH_DLL_LOAD_DIR);
+        }
+        folders += folders[length] ? length + 1 : length;
+    }
+    return library;
+}
+#else
+#define nvtxideOpenByName NVTXIDE_OPEN
 #endif
 
 #if NVTXIDE_USES_ENVIRONMENT
@@ -90,7 +115,7 @@ NVTXIDE_COLD nvtxideResolver nvtxideFindLibrary(nvtxideLibrary injected) {
     if (injected)
         nvtxideLookUp(&resolve, injected, "nvtxideResolve");
     for (index = 0; wantedBy && !resolve && index < sizeof names / sizeof *names; index++) {
-        nvtxideLibrary library = NVTXIDE_OPEN(names[index]);
+        nvtxideLibrary library = nvtxideOpenByName(names[index]);
         if (library)
             nvtxideLookUp(&resolve, library, "nvtxideResolve");
     }
@@ -207,12 +232,13 @@ NVTXIDE_COLD void nvtxideAttachCore(const nvtxideClient* client) {
     const nvtxideChar* path = NVTX_NULLPTR;
     const char* error = NVTX_NULLPTR;
     nvtxideTool* tool = NVTX_NULLPTR;
+    nvtxideLibrary injected = NVTX_NULLPTR;
     int isAccepted;
 
 #if NVTXIDE_USES_ENVIRONMENT
-    nvtxideLibrary injected;
     nvtxideResolver library;
-    path = nvtxideSetting(NVTXIDE_INJECTION_PATH);
+    /* As in NVTX, an empty path counts: dlopen takes it for the program. */
+    path = NVTXIDE_GETENV(NVTXIDE_INJECTION_PATH);
     injected = path ? NVTXIDE_OPEN(path) : NVTX_NULLPTR;
     if (path) {
         /* As in NVTX, the variable overrides a linked tool even if it names nothing that loads. */
@@ -248,7 +274,8 @@ NVTXIDE_COLD void nvtxideAttachCore(const nvtxideClient* client) {
 #endif
     (void)error;
 
-    if (core || extension)
+    /* As in NVTX, a library that loads enables the domains even if it has no entry point. */
+    if (core || extension || injected)
         tool = NVTX_STATIC_CAST(nvtxideTool*, calloc(1, sizeof *tool));
     if (!tool) {
         nvtxideLog("no tool is attached", "", NVTX_NULLPTR);

@@ -71,12 +71,17 @@ typedef FARPROC nvtxideSymbol;
 #define NVTXIDE_GETENV(name) _wgetenv(name)
 #define NVTXIDE_OPEN(path) LoadLibraryW(path)
 #define NVTXIDE_CLOSE(library) FreeLibrary(library)
-/* Only in the system's folder, and in those that the program has added. */
-#define NVTXIDE_OPEN_CUDA_DRIVER() LoadLibraryExW(L"nvcuda.dll", NVTX_NULLPTR, 0x800 | 0x400)
+/* LOAD_LIBRARY_SEARCH_*, which <windows.h> hides from programs for older systems. */
+#define NVTXIDE_SEARCH_DLL_LOAD_DIR 0x100
+#define NVTXIDE_SEARCH_USER_DIRS 0x400
+#define NVTXIDE_SEARCH_SYSTEM32 0x800
+#define NVTXIDE_SEARCH_DEFAULT_DIRS 0x1000
+#define NVTXIDE_OPEN_CUDA_DRIVER() \
+    LoadLibraryExW(L"nvcuda.dll", NVTX_NULLPTR, NVTXIDE_SEARCH_SYSTEM32 | NVTXIDE_SEARCH_USER_DIRS)
 #define NVTXIDE_EXISTS(path) (GetFileAttributesW(path) != INVALID_FILE_ATTRIBUTES)
 #define NVTXIDE_LENGTH(text) wcslen(text)
 #define NVTXIDE_LOOK_UP(library, name) GetProcAddress(library, name)
-#define NVTXIDE_WHOLE_PROCESS NVTX_NULLPTR
+#define NVTXIDE_WHOLE_PROCESS GetModuleHandleW(NVTX_NULLPTR)
 #define NVTXIDE_TAKE_ERROR() (GetLastError() ? "it does not load, or has no entry point" : NVTX_NULLPTR)
 #define NVTXIDE_PROCESS_ID() GetCurrentProcessId()
 #define NVTXIDE_SECONDS() (GetTickCount() / 1000)

@@ -8,7 +8,7 @@ use crate::abi::*;
 use crate::os::loader::{self, Library};
 use crate::{os, record};
 use nvtxide_setup::settings::{DISPLACED_TOOL, INJECTION_PATH, TOOLS};
-use std::ffi::{CStr, OsStr};
+use std::ffi::{CStr, OsStr, OsString};
 use std::path::Path;
 
 const ENTRIES: [&CStr; 2] = [c"InitializeInjectionNvtx2", c"InitializeInjectionNvtxExtension"];
@@ -20,21 +20,28 @@ pub struct Found {
     pub tools: Vec<Tool>,
     /// What `NVTXIDE_LOG` prints.
     pub notes: Vec<String>,
+    /// What `NVTX_INJECTION64_PATH` names, if that loads but has no entry point.
+    stand_in: Option<Tool>,
 }
 
 enum Loaded {
     Tool(Tool),
     /// A copy of this library, which would only pass the calls back.
     Nvtxide,
+    /// A library with no entry point.
+    NoTool(Tool),
     Failed,
 }
 
 /// NVTX's default switches, for calls that come through no header of ours.
 pub fn default_client() -> nvtxideClient {
     let tool = Tool::in_program();
+    let is_wide = loader::caller_has_wide_long_double();
     nvtxideClient {
         useEnvironment: 1,
-        otherSources: NVTXIDE_USES_CUDA_DRIVER | NVTXIDE_USES_RUNTIME_FOLDER,
+        otherSources: NVTXIDE_USES_CUDA_DRIVER
+            | NVTXIDE_USES_RUNTIME_FOLDER
+            | if is_wide { NVTXIDE_USES_WIDE_LONG_DOUBLE } else { 0 },
         staticCore: tool.core,
         staticExtension: tool.extension,
     }
@@ -56,6 +63,10 @@ pub fn discover(client: &nvtxideClient) -> Found {
     if !is_path_taken {
         found.add_linked(client);
     }
+    // As in NVTX, it hears nothing, but enables the domains.
+    if found.tools.is_empty() {
+        found.tools.extend(found.stand_in.take());
+    }
     found
 }
 
@@ -63,9 +74,13 @@ impl Found {
     /// Tells whether `NVTX_INJECTION64_PATH` names something other than nvtxide. That overrides a
     /// linked tool even if it fails to load, as in NVTX.
     fn add_injected(&mut self) -> bool {
-        let Some(path) = os::setting(INJECTION_PATH) else { return false };
+        // As in NVTX, an empty path counts: `dlopen` takes it for the program.
+        let is_empty = os::env::with(c"NVTX_INJECTION64_PATH", <[u8]>::is_empty) == Some(true);
+        let path = os::setting(INJECTION_PATH).or(is_empty.then(OsString::new));
+        let Some(path) = path else { return false };
         match self.load(&path) {
             Loaded::Tool(tool) => self.add(Tool { origin: Origin::Injected, ..tool }),
+            Loaded::NoTool(tool) => self.stand_in = Some(tool),
             Loaded::Failed => {}
             Loaded::Nvtxide => return false,
         }
@@ -80,7 +95,7 @@ impl Found {
         for path in paths.filter(|path| !path.as_os_str().is_empty()) {
             match self.load(path.as_os_str()) {
                 Loaded::Tool(tool) => self.add(tool),
-                Loaded::Failed => {}
+                Loaded::NoTool(_) | Loaded::Failed => {}
                 Loaded::Nvtxide => {
                     self.notes.push(format!("skipped {}: it is nvtxide", path.display()))
                 }
@@ -137,24 +152,20 @@ impl Found {
 
     fn load(&mut self, path: &OsStr) -> Loaded {
         let name = Path::new(path).display().to_string();
-        let reason = match Library::open(path) {
-            Err(reason) => reason,
+        let (loaded, reason) = match Library::open(path) {
+            Err(reason) => (Loaded::Failed, reason),
             Ok(library) => match classify(&library, name.clone()) {
-                Loaded::Failed => "it has no InitializeInjectionNvtx2".into(),
+                loaded @ Loaded::NoTool(_) => (loaded, "it has no InitializeInjectionNvtx2".into()),
                 loaded => return loaded,
             },
         };
         self.notes.push(format!("cannot use {name}: {reason}"));
-        Loaded::Failed
+        loaded
     }
 }
 
-/// As in NVTX, even an empty `NVTX_INJECTION64_PATH` keeps the driver from being asked.
 fn wants_cuda_driver(client: &nvtxideClient) -> bool {
-    let is_ruled_out = client.useEnvironment != 0
-        && os::env::with(c"NVTX_INJECTION64_PATH", <[u8]>::is_empty) == Some(true);
     client.otherSources & NVTXIDE_USES_CUDA_DRIVER != 0
-        && !is_ruled_out
         && os::cuda_driver::has_request(client.otherSources & NVTXIDE_USES_RUNTIME_FOLDER != 0)
 }
 
@@ -170,7 +181,7 @@ fn preinjected_tool(client: &nvtxideClient) -> Option<Tool> {
 fn classify(library: &Library, name: String) -> Loaded {
     let mut tool = Tool::in_library(name.into(), library, ENTRIES);
     if !tool.has_entries() {
-        return Loaded::Failed;
+        return Loaded::NoTool(tool);
     }
     // Lookups also search what the library depends on, and a tool may depend on nvtxide.
     if let Some(nvtxide) = library.symbol(c"nvtxide_shared_library") {
@@ -178,5 +189,12 @@ fn classify(library: &Library, name: String) -> Loaded {
         tool.extension =
             tool.extension.filter(|entry| !loader::in_same_object(nvtxide, *entry as usize));
     }
-    if tool.has_entries() { Loaded::Tool(tool) } else { Loaded::Nvtxide }
+    if tool.has_entries() {
+        Loaded::Tool(tool)
+    } else if tool.name.is_empty() {
+        // The program, which with NVIDIA's NVTX would have no entry point.
+        Loaded::NoTool(tool)
+    } else {
+        Loaded::Nvtxide
+    }
 }

@@ -122,3 +122,8 @@ pub fn is_loaded_by_static_program() -> bool {
     // SAFETY: the loader has set the word to NULL or to that struct, which begins with the version.
     !super::copies::is_from_archive() && unsafe { nvtxide_loader_state.as_ref() } == Some(&0)
 }
+
+/// All compilers agree on this.
+pub fn caller_has_wide_long_double() -> bool {
+    true
+}

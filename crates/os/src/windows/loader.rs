@@ -6,6 +6,7 @@ use std::ffi::{CStr, OsStr, c_void};
 use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 use windows_sys::Win32::Foundation::HMODULE;
+use windows_sys::Win32::System::Diagnostics::Debug::RtlCaptureStackBackTrace;
 use windows_sys::Win32::System::LibraryLoader::*;
 
 /// It stays loaded for good, unless it is closed.
@@ -70,4 +71,24 @@ pub fn static_tool() -> [Option<usize>; 2] {
 /// Any program can load a DLL.
 pub fn is_loaded_by_static_program() -> bool {
     false
+}
+
+/// Whether the code that has called into this library is from mingw, whose `long double` has 16
+/// bytes where MSVC's has 8. The mark of GNU ld in its file tells.
+pub fn caller_has_wide_long_double() -> bool {
+    const GNU_LD_VERSION: u8 = 2;
+    if super::copies::is_from_archive() {
+        return cfg!(target_env = "gnu");
+    }
+    let mut frames = [null_mut(); 32];
+    // SAFETY: the buffer has the length that is given.
+    let count = unsafe {
+        RtlCaptureStackBackTrace(0, frames.len() as u32, frames.as_mut_ptr(), null_mut())
+    };
+    let module = |address| module_at(address, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT);
+    let own = module(pin as *const () as usize);
+    let mut modules = frames[..count.into()].iter().map(|frame| module(frame.addr()));
+    let Some(Some(caller)) = modules.find(|module| *module != own) else { return false };
+    // SAFETY: the module is loaded, since its code is on the stack.
+    unsafe { super::copies::headers(caller) }.OptionalHeader.MajorLinkerVersion == GNU_LD_VERSION
 }

@@ -9,11 +9,13 @@ fn every_call(nvtx: Nvtx) -> Build {
     Build::new("tests-c/every_call.c", nvtx).with_cuda().arg("-O0")
 }
 
-/// The output with a full tool, a tool with no extensions, a refusing one, a missing one and none.
+/// The output with a full tool, a tool with no extensions, a refusing one, a missing one, a library
+/// that is no tool, an empty path and no path.
 fn outputs(program: &Path) -> Vec<String> {
     let tools = [log_tool(), log_tool_with(&["-DCORE_ONLY"]), log_tool_with(&["-DREFUSE"])];
     let mut outputs: Vec<_> = tools.iter().map(|tool| run_under(tool, program)).collect();
-    outputs.extend([run_under("/no/such/tool.so", program), command(program).quietly()]);
+    outputs.extend(["/no/such/tool.so", "libm.so.6", ""].map(|path| run_under(path, program)));
+    outputs.push(command(program).quietly());
     outputs
 }
 
@@ -25,6 +27,7 @@ fn every_function_behaves_as_in_nvidias_builds() {
         let is_call = |line: &str| line.split(' ').next() == Some(&function);
         assert!(expected[0].lines().any(is_call), "the tool never heard {function}");
     }
+    assert_ne!(expected[5], expected[6], "an empty path enables the domains");
     assert_eq!(outputs(&every_call(Nvtx::NvidiaInterop).program(&out)), expected);
 
     for nvtx in Nvtx::OURS {

@@ -38,6 +38,14 @@ fn clang_gives_no_warning_in_any_standard() {
 }
 
 #[test]
+fn gccs_later_passes_give_no_warning() {
+    let out = scratch();
+    all_headers(Nvtx::Unlinked).compiler(Compiler::Gcc).args(["-DCALL", "-fanalyzer"]).object(&out);
+    let calls = Build::new("tests-c/every_call.c", Nvtx::Unlinked).with_cuda();
+    calls.compiler(Compiler::Gcc).arg("-Winline").object(&out);
+}
+
+#[test]
 fn each_header_stands_alone() {
     for folder in ["include", "include/nvtx3", "include/nvtxw3"] {
         let headers = std::fs::read_dir(prefix(folder)).unwrap().map(|entry| entry.unwrap().path());

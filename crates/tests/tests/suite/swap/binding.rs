@@ -65,6 +65,23 @@ fn a_fully_static_program_runs_under_record_and_is_recorded_with_the_archive() {
     assert_eq!(recorded_steps(&mut command(workspace.path("a.out"))), 1);
 }
 
+#[test]
+fn a_bare_archive_is_taken_after_link_time_optimisation() {
+    let workspace = workspace();
+    let build = r#"gcc -O2 -flto app.c -I"$P/include" "$P/lib/libnvtxide.a" -lpthread -ldl"#;
+    shell(&workspace, build).quietly();
+    assert_eq!(recorded_steps(&mut command(workspace.path("a.out"))), 1);
+}
+
+#[test]
+fn the_headers_alone_can_do_without_a_common_symbol() {
+    let workspace = workspace();
+    let build = r#"cc app.c step.c -I"$P/include" -DNVTXIDE_HEADER_ONLY -ldl \
+        -Wl,--warn-common,--fatal-warnings"#;
+    shell(&workspace, build).quietly();
+    assert_eq!(steps_under_record(&workspace.path("a.out"), &[]), 1);
+}
+
 /// nvcc hands its host compiler preprocessed text, in which no macro excuses anything.
 #[test]
 fn the_preprocessed_headers_give_no_warning_and_use_no_contextual_keyword() {

@@ -47,8 +47,18 @@ fn the_types_of_windows_have_their_sizes() {
     // MSVC's `long double` is a `double`.
     let like_msvc = ["-municode", "-mlong-double-64"];
     let built_like_msvc = |way| mingw("tests-c/windows/host.cpp", way, &like_msvc);
-    let programs = [Way::Nvidia, Way::Headers, Way::Dll].map(built_like_msvc);
-    for program in programs.into_iter().chain([Way::Nvidia, Way::Headers].map(host)) {
+    let mut programs = Vec::from([Way::Nvidia, Way::Headers].map(built_like_msvc));
+    programs.extend([Way::Nvidia, Way::Headers, Way::ArchiveExports, Way::Dll].map(host));
+
+    // For calls of the exports, the version of the linker tells.
+    let out = scratch();
+    let mut image = std::fs::read(built_like_msvc(Way::Dll)).unwrap();
+    let headers = usize::from(u16::from_le_bytes([image[0x3c], image[0x3d]]));
+    image[headers + 26] = 14;
+    programs.push(out.path().join("host.exe"));
+    std::fs::write(out.path().join("host.exe"), image).unwrap();
+
+    for program in programs {
         let mut run = wine(program);
         run.arg("types").env("NVTX_INJECTION64_PATH", dos(tree("bin/nvtxide.dll")));
         assert_lines(&record_with(&mut run), &expected);

@@ -47,6 +47,19 @@ fn the_cmake_packages_and_the_old_layout_work() {
 
 #[test]
 #[ignore = "make test-windows"]
+fn the_headers_take_the_dll_from_beside_the_program_and_not_from_the_working_folder() {
+    let out = scratch();
+    std::fs::copy(tree("bin/nvtxide.dll"), out.path().join("nvtxide.dll")).unwrap();
+    let mut elsewhere = bare_wine(host(Way::Headers));
+    elsewhere.arg("steps").current_dir(&out).env("WINEPATH", ";;.").env("NVTXIDE_OUTPUT", "trace");
+    assert!(elsewhere.succeed().stderr.contains("nvtxide.dll was not found"));
+
+    std::fs::copy(host(Way::Headers), out.path().join("beside.exe")).unwrap();
+    assert_eq!(record_with(bare_wine(out.path().join("beside.exe")).arg("steps")).count("step"), 3);
+}
+
+#[test]
+#[ignore = "make test-windows"]
 fn pkg_config_links_the_dll_and_the_archive() {
     let out = scratch();
     let script = r#"cc="x86_64-w64-mingw32-gcc $0"

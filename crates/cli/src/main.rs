@@ -16,6 +16,7 @@ mod tables;
 mod text;
 mod verbs;
 mod whole_file;
+mod wildcards;
 
 use clap::Parser;
 use std::io;

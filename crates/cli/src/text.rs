@@ -60,7 +60,17 @@ pub fn for_markdown(name: &str) -> String {
 /// A word that a shell reads back unchanged.
 pub fn for_shell(path: &std::path::Path) -> String {
     let path = path.to_string_lossy();
-    nvtxide_os::output::for_shell(&for_terminal(&path))
+    let path = for_terminal(&path);
+    if cfg!(unix) {
+        return shlex::try_quote(&path).unwrap_or_default().into_owned();
+    }
+    // For `cmd.exe` and PowerShell. No path holds a quotation mark.
+    let is_plain = |letter: char| letter.is_alphanumeric() || r"\/:._-".contains(letter);
+    if path.chars().all(is_plain) {
+        path.to_string()
+    } else {
+        format!("\"{}\"", path.trim_end_matches('\\'))
+    }
 }
 
 /// Nanoseconds, shown with three or four digits and a unit.

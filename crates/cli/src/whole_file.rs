@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use nvtxide_os::output;
 use std::fs::{self, File, Permissions};
-use std::path::Path;
+use std::path::{Path, absolute};
 
 pub struct Output<'a> {
     pub file: &'a File,
@@ -15,9 +15,13 @@ pub struct Output<'a> {
 pub fn write<T>(path: &Path, fill: impl FnOnce(Output<'_>) -> Result<T>) -> Result<T> {
     let written = || match fs::metadata(path) {
         _ if path == Path::new("-") => fill(Output { file: &output::stdout()?, path: None }),
-        Ok(old) if old.is_file() => replace(&path.canonicalize()?, Some(old.permissions()), fill),
+        Ok(old) if old.is_file() => {
+            // Some drives of Windows cannot give a canonical path.
+            let target = if path.is_symlink() { path.canonicalize() } else { absolute(path) };
+            replace(&target?, Some(old.permissions()), fill)
+        }
         Ok(_) => fill(Output { file: &File::options().write(true).open(path)?, path: None }),
-        Err(_) => replace(&std::path::absolute(path)?, None, fill),
+        Err(_) => replace(&absolute(path)?, None, fill),
     };
     written().with_context(|| format!("cannot write {}", path.display()))
 }
@@ -28,7 +32,7 @@ fn replace<T>(
     fill: impl FnOnce(Output<'_>) -> Result<T>,
 ) -> Result<T> {
     let create = |hidden: &Path| output::create_unfinished(hidden, permissions.as_ref());
-    let partial = tempfile::Builder::new()
+    let mut partial = tempfile::Builder::new()
         .prefix(".nvtxide-")
         .suffix(".partial")
         .make_in(path.parent().unwrap_or(path), create)?;
@@ -36,6 +40,8 @@ fn replace<T>(
     let result = fill(Output { file: partial.as_file(), path: Some(partial.path()) })?;
     // A network file system may report a full disk only now.
     partial.as_file().sync_data()?;
-    partial.persist(path)?;
+    // On Windows, `persist` takes no long path, and replaces no file that a reader has open.
+    fs::rename(partial.path(), path)?;
+    partial.disable_cleanup(true);
     Ok(result)
 }

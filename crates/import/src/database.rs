@@ -43,6 +43,7 @@ pub struct Database(Connection);
 
 impl Database {
     pub fn open(path: &Path) -> Result<Self> {
+        let path = nvtxide_os::file::full_path(path)?;
         let database = Self(Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?);
         let is_from_nsys = database.has("StringIds", "value")?;
         let has_events = database.has("NVTX_EVENTS", "start")?;

@@ -3,7 +3,15 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
+#[cfg(windows)]
+pub use crate::platform::child::command;
 pub use crate::platform::child::{imitate, run};
+
+/// The program that a shell would run for `name`.
+#[cfg(unix)]
+pub fn command(name: &std::ffi::OsStr) -> std::process::Command {
+    std::process::Command::new(name)
+}
 
 pub(crate) const TICK: Duration = Duration::from_secs(1);
 

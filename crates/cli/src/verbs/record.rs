@@ -47,7 +47,7 @@ pub fn run(Args { output, group, given, command }: Args) -> anyhow::Result<ExitC
     let settings = given.check()?;
     let library = injection::library()?;
     let origin = run::of_command(&settings);
-    let mut program = Command::new(&command[0]);
+    let mut program = child::command(&command[0]);
     program.args(&command[1..]);
 
     let is_of_job = origin.job != 0 || destination::launches_one_node(&command);

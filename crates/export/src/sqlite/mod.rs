@@ -5,7 +5,7 @@ mod rows;
 
 use crate::dictionary::Dictionary;
 use crate::{Progress, pids};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use nvtxide_reader::{Findings, Trace};
 use rows::{Batch, COLUMNS, Cell, Named, Row, global_id};
 use rusqlite::types::ToSqlOutput;
@@ -24,7 +24,7 @@ pub fn write(trace: &Trace, path: &Path, progress: Progress<'_>) -> Result<Findi
     pipeline::run(trace, &pids, progress, |batches| {
         // Nobody else knows of the file, and cluster file systems may have no locks.
         let connection = Connection::open_with_flags_and_vfs(
-            std::path::absolute(path)?,
+            nvtxide_os::file::full_path(path)?,
             Default::default(),
             if cfg!(windows) { "win32-none" } else { "unix-none" },
         )?;
@@ -35,6 +35,7 @@ pub fn write(trace: &Trace, path: &Path, progress: Progress<'_>) -> Result<Findi
         let mut database = Database::new(&connection);
         database.add_processes(trace, &pids)?;
         for batch in batches {
+            ensure!(!nvtxide_os::output::is_interrupted(), "interrupted");
             database.add(batch)?;
         }
         Ok(connection.execute_batch("COMMIT")?)

@@ -9,7 +9,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-pub use crate::unix::file::{is_in_use, map, share, size_limit, write_all_at};
+pub use crate::unix::file::{full_path, is_in_use, map, share, size_limit, write_all_at};
 
 /// Above the numbers that a host is handed first, and within the kernel's initial table: growing
 /// that stalls a threaded process for milliseconds.

@@ -4,7 +4,12 @@ use crate::Mapping;
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::os::fd::AsRawFd;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// For a library that hands the path to the system as it is.
+pub fn full_path(path: &Path) -> io::Result<PathBuf> {
+    std::path::absolute(path)
+}
 
 /// Whether a process still has this `GuardedFile`, also in another container. On a network file
 /// system, where taking a lock can hang, it is never known.

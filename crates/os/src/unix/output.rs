@@ -47,7 +47,7 @@ extern "C" fn remove_and_die(signal: c_int) {
     }
 }
 
-/// As one word for a shell. `path` holds no zero.
-pub fn for_shell(path: &str) -> String {
-    shlex::try_quote(path).unwrap_or_default().into_owned()
+/// Whether to close the unfinished file and give up. Here it can be removed while it is open.
+pub fn is_interrupted() -> bool {
+    false
 }

@@ -1,20 +1,48 @@
 //! Standing between a program and whoever started it, as if we were not there.
 
 use crate::child::{Ended, LINGERING, TICK};
-use std::io;
+use std::ffi::OsStr;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus};
 use std::ptr::{null, null_mut};
 use std::sync::OnceLock;
 use std::time::Instant;
+use std::{env, io};
 use windows_sys::Win32::Foundation::WAIT_TIMEOUT;
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+use windows_sys::Win32::System::Environment::NeedCurrentDirectoryForExePathW;
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, WaitForSingleObject};
 use windows_sys::core::BOOL;
 
 /// When the program ended.
 static ENDED: OnceLock<Instant> = OnceLock::new();
+
+/// The extensions in the default `PATHEXT` that need no interpreter, in its order.
+const EXTENSIONS: [&str; 4] = [".com", ".exe", ".bat", ".cmd"];
+
+/// The program that `cmd.exe` would run for `name`. It looks in the working folder before `PATH`.
+pub fn command(name: &OsStr) -> Command {
+    let is_bare = Path::new(name).file_name() == Some(name);
+    let mut folders = Vec::new();
+    // SAFETY: the name ends in a zero.
+    if unsafe { NeedCurrentDirectoryForExePathW(super::wide(name.as_ref()).as_ptr()) } != 0
+        || !is_bare
+    {
+        folders.push(PathBuf::from("."));
+    }
+    if is_bare && let Some(path) = crate::setting("PATH") {
+        folders.extend(env::split_paths(&path).filter(|folder| folder.has_root()));
+    }
+
+    // A file with no extension, such as a script for another shell, is no program.
+    let as_given = Path::new(name).extension().map(|_| "");
+    let names =
+        as_given.into_iter().chain(EXTENSIONS).map(|it| [name, it.as_ref()].join(OsStr::new("")));
+    let mut paths = folders.iter().flat_map(|folder| names.clone().map(|name| folder.join(name)));
+    Command::new(paths.find(|path| path.is_file()).unwrap_or(name.into()))
+}
 
 /// Runs `program` to its end, and `tick` once a second meanwhile. The program shares our console,
 /// and gets Ctrl-C from there.

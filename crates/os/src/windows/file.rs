@@ -1,13 +1,14 @@
 //! Files that are written and mapped while others read them.
 
 use crate::Mapping;
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, ErrorKind, IoSlice};
 use std::os::windows::fs::FileExt;
 use std::os::windows::io::AsRawHandle;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::ptr::null_mut;
-use windows_sys::Win32::Foundation::ERROR_LOCK_VIOLATION;
+use windows_sys::Win32::Foundation::{ERROR_LOCK_VIOLATION, MAX_PATH};
 use windows_sys::Win32::Storage::FileSystem::*;
 use windows_sys::Win32::System::IO::OVERLAPPED;
 
@@ -22,12 +23,12 @@ pub struct GuardedFile {
 impl GuardedFile {
     /// `path` is absolute, and must not exist.
     pub fn create(path: PathBuf) -> io::Result<Self> {
+        // The name of a share must end in a backslash.
+        let folder = super::wide(&full_path(path.parent().unwrap_or(&path))?.join(""));
         let file = File::options().read(true).write(true).create_new(true).open(&path)?;
         if super::storage::is_local(&path) {
             let _ = lock(&file, LOCKFILE_EXCLUSIVE_LOCK);
         }
-        // The name of a share must end in a backslash.
-        let folder = super::wide(&path.parent().unwrap_or(&path).join(""));
         Ok(Self { path, folder, file })
     }
 
@@ -71,6 +72,26 @@ impl GuardedFile {
         };
         status.DeletePending
     }
+}
+
+/// For a library that hands the path to the system as it is. Unless the program has opted in,
+/// Windows takes a long one only behind `\\?\`.
+pub fn full_path(path: &Path) -> io::Result<PathBuf> {
+    /// A folder's path must leave room for a name of twelve letters.
+    const LONGEST_PLAIN: usize = MAX_PATH as usize - 13;
+
+    let path = std::path::absolute(path)?;
+    let mut parts = path.components();
+    let Some(Component::Prefix(start)) = parts.next() else { return Ok(path) };
+    let start: &[&OsStr] = match start.kind() {
+        _ if path.as_os_str().len() <= LONGEST_PLAIN => return Ok(path),
+        Prefix::Disk(_) => &[r"\\?".as_ref(), start.as_os_str()],
+        Prefix::UNC(server, share) => &[r"\\?\UNC".as_ref(), server, share],
+        _ => return Ok(path),
+    };
+    let mut long = start.join(r"\".as_ref());
+    long.push(parts.as_path());
+    Ok(long.into())
 }
 
 /// Whether a process still has this [`GuardedFile`], also in another container. On a network file

@@ -4,11 +4,17 @@ use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::windows::io::AsHandle;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 use windows_sys::core::BOOL;
 
+/// When its console is closed, a process has five seconds.
+const PATIENCE: Duration = Duration::from_secs(4);
+
 static UNFINISHED: Mutex<Option<PathBuf>> = Mutex::new(None);
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn stdout() -> io::Result<File> {
     Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
@@ -25,20 +31,24 @@ pub fn create_unfinished(path: &Path, _: Option<&Permissions>) -> io::Result<Fil
     File::options().read(true).write(true).create_new(true).open(path)
 }
 
-/// The next handler then ends the process.
-extern "system" fn remove(_event: u32) -> BOOL {
-    if let Some(path) = &*UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner) {
-        let _ = fs::remove_file(path);
-    }
-    0
+/// Whether to close the unfinished file and give up. A writer that has opened it by its name must
+/// ask, since Windows may refuse to remove it meanwhile.
+pub fn is_interrupted() -> bool {
+    IS_INTERRUPTED.load(Relaxed)
 }
 
-/// As one word for `cmd.exe` and PowerShell. No path holds a quotation mark.
-pub fn for_shell(path: &str) -> String {
-    let is_plain = |letter: char| letter.is_alphanumeric() || r"\/:._-".contains(letter);
-    if path.chars().all(is_plain) {
-        path.into()
-    } else {
-        format!("\"{}\"", path.trim_end_matches('\\'))
+/// It runs on a thread of its own. The next handler then ends the process.
+extern "system" fn remove(_event: u32) -> BOOL {
+    let unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
+    IS_INTERRUPTED.store(true, Relaxed);
+    let deadline = Instant::now() + PATIENCE;
+    let is_held = |error: io::Error| error.kind() != io::ErrorKind::NotFound;
+    if let Some(path) = &*unfinished {
+        while fs::remove_file(path).is_err_and(is_held) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(10));
+        }
     }
+    // No further file must be begun.
+    std::mem::forget(unfinished);
+    0
 }

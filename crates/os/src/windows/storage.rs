@@ -22,7 +22,7 @@ pub fn is_local(folder: &Path) -> bool {
 
 /// The root of the volume that holds `path`, if that is a disk of this host.
 fn fixed_volume(path: &Path) -> Option<OsString> {
-    let path = super::wide(&std::path::absolute(path).ok()?);
+    let path = super::wide(&super::file::full_path(path).ok()?);
     let mut root = vec![0; path.len() + MAX_PATH as usize];
     // SAFETY: the names end in zeros, and the buffer has the length that is given.
     let is_fixed = unsafe {

@@ -87,6 +87,19 @@ fn the_sqlite_export_of_a_trace_imports_as_that_trace() {
 }
 
 #[test]
+fn an_empty_folder_is_filled_and_not_replaced() {
+    let job = Job::of(|program| _ = program.range("work", 1));
+    let folder = scratch();
+    let (export, output) = (folder.path().join("a.sqlite"), folder.path().join("trace"));
+    job.command("export", "-o").arg(&export).quietly();
+    fs::create_dir_all(output.join(".nvtxide-interrupted.partial")).unwrap();
+    let script = r#""$0" import "$1" -o . && "$0" stats ."#;
+    let mut shell = command("sh");
+    shell.args(["-c", script]).arg(nvtxide_tests::prefix("bin/nvtxide")).arg(export);
+    assert!(shell.current_dir(output).succeed().stdout.contains("work"));
+}
+
+#[test]
 fn another_kind_of_file_is_named_with_what_to_do() {
     let job = Job::of(|program| _ = program.range("work", 1));
     let folder = scratch();

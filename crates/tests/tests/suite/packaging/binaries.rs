@@ -1,7 +1,7 @@
 //! What must hold of the library files on every architecture.
 
 use super::*;
-use nvtxide_tests::{Build, Nvtx};
+use nvtxide_tests::{Build, Nvtx, repo};
 
 #[test]
 fn the_stripped_library_is_under_800_kb() {
@@ -35,4 +35,17 @@ fn the_command_records_each_kind_of_program() {
         let stats = nvtxide().args(["stats", "--format", "csv"]).arg(trace).quietly();
         assert!(stats.contains(",step,1,"), "{nvtx:?}: {stats}");
     }
+}
+
+/// CMake users compile these inside their own builds.
+#[test]
+fn the_library_needs_few_crates() {
+    let mut cargo = command(env!("CARGO"));
+    cargo.args(["tree", "--frozen", "--package=nvtxide", "--edges=no-dev", "--prefix=none"]);
+    let tree = cargo.current_dir(repo("")).succeed().stdout;
+    let names = tree.lines().filter_map(|line| line.split(' ').next());
+    let others =
+        std::collections::BTreeSet::from_iter(names.filter(|it| !it.starts_with("nvtxide")));
+    let expected = ["bytemuck", "cfg-if", "libc", "libloading", "once_cell", "twox-hash"];
+    assert_eq!(Vec::from_iter(others), expected);
 }

@@ -72,6 +72,102 @@ fn record_passes_on_arguments_and_the_exit_code() {
 
 #[test]
 #[ignore = "make test-windows"]
+fn record_finds_a_program_as_cmd_does() {
+    let out = scratch();
+    let path = |name| out.path().join(name);
+    std::fs::create_dir(path("on path")).unwrap();
+    for name in ["a.exe", "v1.2.exe", "on path/far.exe"] {
+        std::fs::copy(host(Way::Nvidia), path(name)).unwrap();
+    }
+    // `a.exe` comes before the first three.
+    for name in ["a", "a.bat", "on path/a.cmd"] {
+        std::fs::write(path(name), "@exit 3\r\n").unwrap();
+    }
+    for name in ["near.bat", "on path/script.cmd"] {
+        std::fs::write(path(name), "@a.exe echo 0 *.exe\r\n").unwrap();
+    }
+    let record = |name| {
+        let mut record = nvtxide(&out, &["record", "-o", "trace", name, "echo", "0", "*.exe"]);
+        record.env("WINEPATH", dos(path("on path")));
+        record
+    };
+    for name in ["a.exe", "a", r".\a", "v1.2", "far", "on path/far", "near", "near.bat", "script"] {
+        record(name).succeed();
+        assert_eq!(Seen::of(path("trace")).count("*.exe"), 1, "{name}");
+        std::fs::remove_dir_all(path("trace")).unwrap();
+    }
+    let ruled_out = record("v1.2").env("NoDefaultCurrentDirectoryInExePath", "1").finish();
+    assert_eq!(ruled_out.status.code(), Some(127));
+}
+
+#[test]
+#[ignore = "make test-windows"]
+fn import_expands_wildcards_and_fills_an_empty_folder() {
+    let out = scratch();
+    record_host(&out, Way::Dll, "steps").succeed();
+    for folder in ["job[1]", "job[2]", "empty"] {
+        std::fs::create_dir(out.path().join(folder)).unwrap();
+    }
+    for export in [r"job[1]\Rank0.sqlite", r"job[1]\rank1.sqlite", r"job[2]\rank2.sqlite"] {
+        nvtxide(&out, &["export", "a след", "-o", export]).succeed();
+    }
+    let cases = [(r"job[1]\rank?.sqlite", "empty", 2), ("*/*.sqlite", "new", 3)];
+    for (pattern, folder, files) in cases {
+        nvtxide(&out, &["import", pattern, "-o", folder]).succeed();
+        assert_eq!(Seen::of(out.path().join(folder)).count("step"), 3 * files);
+        assert_eq!(out.path().join(folder).read_dir().unwrap().count(), files);
+    }
+    let ran = nvtxide(&out, &["import", "*.db", "-o", "none"]).finish();
+    assert!(ran.stderr.contains("cannot read *.db"), "{ran:?}");
+}
+
+#[test]
+#[ignore = "make test-windows"]
+fn ctrl_c_leaves_nothing_of_an_export() {
+    let out = scratch();
+    for _ in 0..10 {
+        linked("events", "plain", out.path().join("trace")).quietly();
+    }
+    let exports = out.path().join("exports");
+    std::fs::create_dir(&exports).unwrap();
+    let files = || exports.read_dir().unwrap().map(Result::unwrap);
+    for name in ["exports/a.sqlite", "exports/a.jsonl"] {
+        let arguments = ["export", "trace", "--run", "all", "-o", name];
+        let mut export = Talking::start(&mut nvtxide(&out, &arguments));
+        while !files().any(|file| file.metadata().is_ok_and(|it| it.len() > 0)) {
+            assert_eq!(export.0.try_wait().unwrap(), None);
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        command("kill").args(["-INT", &export.0.id().to_string()]).succeed();
+        export.0.wait().unwrap();
+        // It may have finished first.
+        let _ = std::fs::remove_file(out.path().join(name));
+        assert_eq!(files().next().map(|file| file.file_name()), None, "{name}");
+    }
+}
+
+/// Wine takes such paths in any form, so this shows only that the form for Windows is right.
+#[test]
+#[ignore = "make test-windows"]
+fn a_path_may_be_longer_than_max_path() {
+    let out = scratch();
+    let folder = vec!["long след".repeat(10); 4].join("/");
+    let [trace, export, copy] = ["trace", "a.sqlite", "copy"].map(|it| format!("{folder}/{it}"));
+    nvtxide(&out, &["record", "-o", &trace, &dos(host(Way::Dll)), "steps"]).succeed();
+    let files = trace_files(out.path().join(&trace));
+    let header = &nvtxide_reader::ProcessFile::read(&files[0]).unwrap()[0].header;
+    assert_eq!(header.flags & nvtxide_format::file::FileHeader::LOCAL_BUFFERS, 0);
+
+    // The second replaces the first.
+    for _ in 0..2 {
+        nvtxide(&out, &["export", &trace, "-o", &export]).succeed();
+    }
+    nvtxide(&out, &["import", &export, "-o", &copy]).succeed();
+    assert_eq!(Seen::of(out.path().join(copy)).count("step"), 3);
+}
+
+#[test]
+#[ignore = "make test-windows"]
 fn record_follows_children_and_replaces_a_run() {
     let out = scratch();
     let child = dos(host(Way::Nvidia));
@@ -110,6 +206,8 @@ fn a_running_program_can_be_watched_and_paused() {
     let mut record = Talking::start(&mut record_host(&out, Way::Dll, "obey"));
     assert_eq!(record.line(), "ready");
     assert!(is_alive());
+    let top = nvtxide(&out, &["top", "a след"]).succeed().stdout;
+    assert!(top.contains("1 process, running") && top.contains("obeying"), "{top}");
     for (verb, word) in [("pause", "unheard"), ("resume", "heard")] {
         nvtxide(&out, &[verb, "a след"]).succeed();
         record.tell(word);

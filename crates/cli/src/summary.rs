@@ -43,6 +43,8 @@ fn describe(out: &mut Vec<u8>, folder: &Path, trace: &Trace, stats: &Stats) -> i
     let events = kinds.into_iter().filter(|&(count, _)| count > 0);
     let events = Vec::from_iter(events.map(|(count, noun)| counted(count, noun))).join(", ");
     let ranks = BTreeSet::from_iter(trace.processes().iter().filter_map(|process| process.rank));
+    // Where each rank has a `record` of its own, one table is enough.
+    let is_later_rank = ranks.len() == 1 && !ranks.contains(&0);
     let source = match ranks.first() {
         None => counted(trace.processes().len() as u64, "process"),
         Some(rank) if ranks.len() == 1 => format!("rank {rank}"),
@@ -52,6 +54,10 @@ fn describe(out: &mut Vec<u8>, folder: &Path, trace: &Trace, stats: &Stats) -> i
         writeln!(out, "nvtxide: recorded {events} from {source} in {folder}")?;
     }
 
+    let most_lines = LINES_OF_A_NOTE;
+    if is_later_rank {
+        return Notes { out, trace, format: Format::Table, most_lines }.oddities(stats);
+    }
     if stats.has_too_many_names {
         writeln!(
             out,
@@ -77,7 +83,7 @@ fn describe(out: &mut Vec<u8>, folder: &Path, trace: &Trace, stats: &Stats) -> i
             writeln!(out, "These are the {TOP_RANGES} greatest totals. `stats` lists all ranges.")?;
         }
     }
-    Notes { out, trace, format: Format::Table, most_lines: LINES_OF_A_NOTE }.oddities(stats)?;
+    Notes { out, trace, format: Format::Table, most_lines }.oddities(stats)?;
     if !events.is_empty() {
         let flag = if ranks.is_empty() { "--tree" } else { "--by-rank" };
         writeln!(out, "\nNext: nvtxide stats {folder} {flag}\n  or: nvtxide view {folder}")?;

@@ -59,3 +59,15 @@ fn the_environment_stays_out_of_the_trace() {
     let bytes = std::fs::read(&trace_files(&folder)[0]).unwrap();
     assert!(!bytes.windows(7).any(|window| window == b"hunter2"));
 }
+
+#[test]
+fn only_the_first_rank_prints_a_table() {
+    let folder = scratch();
+    let said = |rank| {
+        let mut record = record(&folder, &[]);
+        record.arg(program("events", Nvtx::Shared)).arg("plain").env("RANK", rank).succeed().stderr
+    };
+    let [first, second] = ["0", "1"].map(said);
+    assert!(first.contains("plain") && first.contains("Next:"), "{first}");
+    assert!(second.contains("from rank 1") && second.lines().count() == 1, "{second}");
+}

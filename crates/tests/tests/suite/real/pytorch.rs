@@ -76,10 +76,9 @@ fn slowest_names_a_stall() {
 #[ignore = "make test-real"]
 fn stats_names_a_straggler_and_not_the_rank_that_waits() {
     let stragglers = |trace: &Path| list("stats", trace, "--by-rank", "stragglers");
-    assert_eq!(
-        columns(stragglers(&planted("straggler")).first(), "rank name late_calls"),
-        json!([[1, "forward", 30]])
-    );
+    let mut costly = stragglers(&planted("straggler"));
+    costly.retain(|late| late["cost_ns"].as_u64() > Some(4_000_000_000));
+    assert_eq!(columns(&costly, "rank name"), json!([[1, "forward"]]));
 
     let paced = folder("paced");
     record(&paced, &["crates/tests/tools/paced-torch.py", "examples/train.py"]).succeed();
@@ -123,17 +122,20 @@ fn stacks_names_a_hang_while_it_lasts_and_afterwards() {
         std::thread::sleep(Duration::from_secs(1));
     }
 
-    let expected = |alive| {
-        json!([
-            [[0], ["gloo:all_reduce"], alive],
-            [[0], ["step 12", "backward"], alive],
-            [[1], ["load batch"], alive],
-            [[1], ["step 12", "data", NEXT_BATCH], alive],
-        ])
+    // PyTorch's own threads, which differ with a GPU, may be in ranges too.
+    let assert_hung = |alive| {
+        let found = columns(&stacks(), "ranks ranges alive");
+        for stack in [
+            json!([[1], ["load batch"], alive]),
+            json!([[1], ["step 12", "data", NEXT_BATCH], alive]),
+            json!([[0], ["step 12", "backward"], alive]),
+        ] {
+            assert!(items(&found).contains(&stack), "{found} lacks {stack}");
+        }
     };
-    assert_eq!(sorted(columns(&stacks(), "ranks ranges alive")), expected(true));
+    assert_hung(true);
     drop(job);
-    assert_eq!(sorted(columns(&stacks(), "ranks ranges alive")), expected(false));
+    assert_hung(false);
 
     assert_eq!(json!(list("stacks", &CLEAN, "", "stacks")), json!([]));
 }

@@ -109,7 +109,9 @@ fn wine(program: impl AsRef<OsStr>) -> Command {
 fn record_with(program: &mut Command) -> Seen {
     let out = scratch();
     let folder = out.path().join("a след 跡");
-    program.env("NVTXIDE_OUTPUT", dos(&folder)).quietly();
+    let said = program.env("NVTXIDE_OUTPUT", dos(&folder)).succeed().stderr;
+    // Wine itself may complain of a thread that the process's exit has stopped.
+    assert!(said.lines().all(|line| line.starts_with("wine client error")), "{said}");
     let seen = Seen::of(&folder);
     assert_eq!(seen.losses(), "");
     seen

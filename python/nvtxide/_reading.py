@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import subprocess
 import warnings
 from pathlib import Path
@@ -58,5 +57,7 @@ def read(
 
 def _command() -> str:
     """The wheel's own command. A package that runs from the source tree has none."""
-    own = shutil.which("nvtxide", path=Path(__file__).resolve().parent / "bin")
-    return own or "nvtxide"
+    # On Windows, shutil.which would look in the working folder first.
+    name = "nvtxide.exe" if os.name == "nt" else "nvtxide"
+    own = Path(__file__).resolve().parent / "bin" / name
+    return str(own) if own.is_file() else name

@@ -6,14 +6,19 @@ use std::io;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::sync::OnceLock;
 use windows_sys::Win32::Foundation::{ERROR_INVALID_PARAMETER, FILETIME, HANDLE, WAIT_TIMEOUT};
-use windows_sys::Win32::System::SystemInformation::{ComputerNameDnsHostname, GetComputerNameExW};
+use windows_sys::Win32::System::SystemInformation::{
+    ComputerNamePhysicalDnsHostname, GetComputerNameExW,
+};
 use windows_sys::Win32::System::Threading::*;
 
+/// Of this node, and not of a cluster that it belongs to.
 pub fn host_name() -> String {
     let mut name = [0; 256];
     let mut length = name.len() as u32;
     // SAFETY: the buffer has the length that is given.
-    match unsafe { GetComputerNameExW(ComputerNameDnsHostname, name.as_mut_ptr(), &mut length) } {
+    match unsafe {
+        GetComputerNameExW(ComputerNamePhysicalDnsHostname, name.as_mut_ptr(), &mut length)
+    } {
         0 => String::new(),
         _ => String::from_utf16_lossy(&name[..length as usize]),
     }

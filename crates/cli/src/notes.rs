@@ -42,7 +42,7 @@ pub fn thread_or_track(thread: &Thread, format: Format) -> String {
 pub fn doubtful_times(stats: &Stats) -> Vec<(&'static str, u64)> {
     let Unsynced { unknown, shifted } = stats.findings.unsynced;
     let all = [
-        ("ranges that end before they start (in no figure)", stats.totals.backwards),
+        ("ranges that end before they start (left out of the times)", stats.totals.backwards),
         ("timestamps on an unknown clock (placed at their submission, with no duration)", unknown),
         ("timestamps on a clock with no sync point (placed near their submission)", shifted),
     ];
@@ -91,16 +91,21 @@ impl Notes<'_> {
         let grouped = stats.rows.iter().filter(|row| row.is_grouped).map(|row| &*row.name);
         of_grouping(self.out, self.format, stats.groups.grouping(), grouped)?;
         let lives = if stats.unclosed.is_empty() { Vec::new() } else { lives(self.trace) };
-        self.list("Unclosed ranges, which are in no figure", &stats.unclosed, |notes, open| {
-            let (range, thread) =
-                (notes.range(open.domain, &open.name), notes.thread(&open.thread));
-            let times =
-                if open.count > 1 { format!(" {} times", open.count) } else { String::new() };
-            let life = lives[open.thread.process];
-            let age = Time(life.until_ns.saturating_sub(open.first_ns) as f64);
-            let until = if life.goes_on { "so far" } else { "at its process's last call" };
-            format!("{range}{times} on {thread}, open for {age} {until}")
-        })?;
+        self.list(
+            "Unclosed ranges, which the times above leave out",
+            &stats.unclosed,
+            |notes, open| {
+                let (range, thread) =
+                    (notes.range(open.domain, &open.name), notes.thread(&open.thread));
+                let times =
+                    if open.count > 1 { format!(" {} times", open.count) } else { String::new() };
+                let life = lives[open.thread.process];
+                let age = Time(life.until_ns.saturating_sub(open.first_ns) as f64);
+                let age =
+                    if life.goes_on { format!("{age} so far") } else { format!("at least {age}") };
+                format!("{range}{times} on {thread}, open for {age}")
+            },
+        )?;
         if !stats.unclosed.is_empty() {
             writeln!(self.out, "`nvtxide stacks` shows where each thread is, or where it ended.")?;
         }
@@ -129,7 +134,10 @@ impl Notes<'_> {
         })?;
         if stats.totals.cut > 0 {
             let ranges = counted(stats.totals.cut, "range");
-            writeln!(self.out, "\nCut by a gap in the recording, and so in no figure: {ranges}")?;
+            writeln!(
+                self.out,
+                "\nCut by a gap in the recording, and left out of the times above: {ranges}"
+            )?;
         }
         Ok(())
     }

@@ -51,7 +51,7 @@ pub fn levels(trace: &Trace, stack: &Stack) -> Vec<(Time, String)> {
     stack.levels.chunk_by(is_repeated).map(line).collect()
 }
 
-/// A process may have lived on for any time after its last call.
+/// A process may have lived on for any time after it was last seen.
 pub fn open_for(stack: &Stack) -> &'static str {
     if stack.goes_on { "open for" } else { "open for at least" }
 }

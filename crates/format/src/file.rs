@@ -73,6 +73,8 @@ pub struct FileHeader {
     /// The latest name.
     pub command: [u8; 128],
     pub unkept: [UnkeptCount; 48],
+    /// When `nvtxide record` last saw the process alive, or 0.
+    pub seen_alive_ns: i64,
 }
 
 /// What a process knows of its run. The reader groups processes by it. A forked child inherits it.
@@ -175,7 +177,7 @@ impl Stop {
 }
 
 const _: () = assert!(std::mem::offset_of!(FileHeader, checksum) == CHECKED_BYTES);
-const _: () = assert!(size_of::<FileHeader>() == 440 + 48 * 72);
+const _: () = assert!(size_of::<FileHeader>() == 440 + 48 * 72 + 8);
 const _: () = assert!(size_of::<FileHeader>() <= HEADER_SIZE);
 
 // SAFETY: integers only, and the size asserted above leaves no room for padding.

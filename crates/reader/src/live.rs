@@ -109,6 +109,15 @@ impl Trace {
         self.opened.last_ns.get_or_init(find)[process]
     }
 
+    /// The last time at which a process is known to have been alive.
+    pub fn last_alive_ns(&self, process: usize) -> u64 {
+        let source = &self.opened.sources[process];
+        match source.blocks.process.header.seen_alive_ns {
+            0 => self.last_ns(process),
+            seen_ns => self.last_ns(process).max(source.trace_time(seen_ns)),
+        }
+    }
+
     /// The latest [`last_ns`](Self::last_ns) of all processes.
     pub fn end_ns(&self) -> u64 {
         (0..self.processes().len()).map(|process| self.last_ns(process)).max().unwrap_or(0)

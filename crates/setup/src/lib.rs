@@ -12,5 +12,6 @@ pub mod local;
 mod output;
 pub mod run;
 pub mod settings;
+pub mod watch;
 
 pub use output::expand_home;

@@ -35,7 +35,7 @@ pub struct Life {
     pub liveness: Liveness,
     /// Its unclosed ranges are taken to be open now: it is alive, or on another host of a running job.
     pub goes_on: bool,
-    /// Now if it goes on, and else the time of its last call.
+    /// Now if it goes on, and else when it was last known to be alive.
     pub until_ns: u64,
 }
 
@@ -45,7 +45,11 @@ pub fn lives(trace: &Trace) -> Vec<Life> {
     let (is_running, now_ns) = (all.contains(&Liveness::Alive), trace.now_ns());
     let life = |(process, liveness)| {
         let goes_on = is_running && liveness != Liveness::Ended;
-        Life { liveness, goes_on, until_ns: if goes_on { now_ns } else { trace.last_ns(process) } }
+        Life {
+            liveness,
+            goes_on,
+            until_ns: if goes_on { now_ns } else { trace.last_alive_ns(process) },
+        }
     };
     all.into_iter().enumerate().map(life).collect()
 }

@@ -14,6 +14,7 @@ use nvtxide_os::child::{self, Ended};
 use nvtxide_reader::{Filter, RunChoice, Trace};
 use nvtxide_setup::folder::{self, FileName};
 use nvtxide_setup::settings::{self, Settings};
+use nvtxide_setup::watch::Watch;
 use nvtxide_setup::{local, run};
 use replacement::Replacement;
 use std::ffi::OsString;
@@ -67,8 +68,10 @@ pub fn run(Args { output, group, given, command }: Args) -> anyhow::Result<ExitC
     program.envs(&given.0).env_remove(settings::FORCE);
     program.env(settings::OUTPUT, &folder).env(run::VARIABLE, run::to_variable(&origin));
     injection::inject(&mut program, &library);
+    let mut watch = Watch::new(&folder, origin.family);
     let ended = child::run(&mut program, &mut || {
         destination.marker.keep_fresh();
+        watch.iter_mut().for_each(Watch::tick);
         local::catch_up_folder(&folder);
         replacement.iter_mut().for_each(Replacement::tick);
     });

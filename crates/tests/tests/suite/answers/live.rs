@@ -60,6 +60,30 @@ fn a_stuck_range_ages_while_its_process_lives() {
 }
 
 #[test]
+fn a_killed_process_has_hung_for_as_long_as_record_saw_it_alive() {
+    let job = Job::new();
+    let mut record = command(prefix("bin/nvtxide"));
+    record.args(["record", "-o"]).arg(job.folder.path()).arg("--").arg(&*SCRIPTED);
+    record.args("push stuck await kill".split(' ')).stderr(Stdio::null());
+    let mut program = Waiting(record.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    program.reach_await();
+    let hung_ns = || {
+        let trace = Trace::open(job.folder.path(), &Filter::default()).unwrap();
+        trace.last_alive_ns(0) - trace.last_ns(0)
+    };
+    let has_been_seen = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        hung_ns() > 500 * MS as u64
+    };
+    assert!((0..600).any(has_been_seen));
+    program.go_on();
+    program.0.wait().unwrap();
+    let stack = job.list("stacks", "", "stacks", "ranges state age_ns")[0].clone();
+    assert_eq!((&stack[0], &stack[1]), (&json!(["stuck"]), &json!("ended")));
+    assert!(stack[2].as_i64().unwrap() > 500 * MS, "{stack}");
+}
+
+#[test]
 fn top_prints_one_table_of_the_last_seconds_into_a_pipe() {
     let job = Job::of(|program| {
         program.range("early", 1).wait(60_000).push("epoch");

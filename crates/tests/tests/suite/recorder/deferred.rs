@@ -41,7 +41,7 @@ fn a_range_that_ends_before_it_starts_is_in_no_figure() {
     let (_, folder) = recorded("deferred", "backwards", &[]);
     assert_eq!(listed(&folder, "stats", "ranges", "count min_ns"), json!([[1, 100]]));
     let left_out = listed(&folder, "stats", "left_out", "what count");
-    assert_eq!(left_out, json!([["ranges that end before they start (in no figure)", 2]]));
+    assert_eq!(left_out, json!([["ranges that end before they start (left out of the times)", 2]]));
 }
 
 #[test]

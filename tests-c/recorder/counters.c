@@ -1,6 +1,7 @@
 /* Counters with scopes and semantics. */
 #include "schemas.h"
 #include <math.h>
+#include <nvtx3/nvToolsExtSemanticsScope.h>
 #include <sched.h>
 
 #define UNIT(flag, name, denominator)                                                              \
@@ -10,6 +11,12 @@
                               name,                                                                \
                               1,                                                                   \
                               denominator}                                                         \
+         .header
+
+#define WITHIN(path)                                                                               \
+    &(nvtxSemanticsScope_t){                                                                       \
+        {sizeof(nvtxSemanticsScope_t), NVTX_SEMANTIC_ID_SCOPE_V1, NVTX_SCOPE_SEMANTIC_VERSION, 0}, \
+        scope(path, NVTX_SCOPE_ROOT)}                                                              \
          .header
 
 static uint64_t counter(const char* name, uint64_t type, uint64_t scope,
@@ -82,6 +89,45 @@ static void described(void) {
     nvtxEventSubmit(domain, DATA(timed, late));
 }
 
+static void fields(void) {
+    int64_t sample[] = {nvtxTimestampGet(), 30, 9000};
+    uint64_t unnamed = FLAGGED(STATIC, COUNTER_GROUP, ENTRY(FLAG(TIMESTAMP), TYPE(INT64), NULL, ),
+                               ENTRY(0, TYPE(INT64), NULL, .semantics = UNIT(0, "W", 10)),
+                               ENTRY(0, TYPE(INT64), NULL, .semantics = UNIT(0, "V", 1000)));
+    nvtxCounterSample(domain, counter("board", unnamed, 0, NULL), sample, sizeof sample);
+
+    uint64_t scoped =
+        FLAGGED(STATIC, COUNTER_GROUP, ENTRY(0, TYPE(INT64), "heat", .semantics = WITHIN("gpu 0")),
+                ENTRY(0, TYPE(INT64), "heat", .semantics = WITHIN("gpu 1")));
+    nvtxCounterSample(domain, counter("node", scoped, 0, NULL), sample + 1, 2 * sizeof *sample);
+
+    int8_t lowest = -128;
+    nvtxCounterSample(domain,
+                      counter("tilt", TYPE(INT8), 0, UNIT(NVTX_COUNTER_FLAG_NORMALIZE, NULL, 1)),
+                      &lowest, 1);
+}
+
+/* A group that is only a schema, whose samples are events. The first batch is not recorded. */
+static void as_events(void) {
+    nvtxPayloadSchemaAttr_t group = schema_attributes(
+        NVTX_PAYLOAD_SCHEMA_TYPE_STATIC, NVTX_PAYLOAD_SCHEMA_FLAG_COUNTER_GROUP, 0,
+        ENTRIES(ENTRY(FLAG(TIMESTAMP), TYPE(INT64), "at", ),
+                ENTRY(FLAG(COUNTER), TYPE(INT64), "sent",
+                      .semantics = UNIT(NVTX_COUNTER_FLAG_VALUETYPE_DELTA, "kB", 1000))));
+    group.name = "net";
+    group.fieldMask |= NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_NAME;
+    uint64_t id = nvtxPayloadSchemaRegister(domain, &group);
+    for (int batch = 0; batch < 3; batch++) {
+        control(batch ? "resume" : "pause");
+        int64_t samples[] = {nvtxTimestampGet(), 1000, nvtxTimestampGet(), 2000};
+        nvtxEventBatchSubmit(
+            domain, &(nvtxEventBatch_t){.eventSchemaId = id,
+                                        sizeof samples,
+                                        samples,
+                                        scope(batch < 2 ? "eth0" : "eth1", NVTX_SCOPE_ROOT)});
+    }
+}
+
 /* Prints the core that it keeps to. */
 static void hardware(void) {
     cpu_set_t only;
@@ -142,6 +188,8 @@ int main(int argc, char** argv) {
     SCENARIO(semantics);
     SCENARIO(units);
     SCENARIO(described);
+    SCENARIO(fields);
+    SCENARIO(as_events);
     SCENARIO(hardware);
     SCENARIO(steps);
     SCENARIO(flood);

@@ -113,6 +113,49 @@ static void halves(void) {
     HALF(RANGE_END, RANGE_END, 260, 2, "");
 }
 
+/* Each range begins when the one before ends. All pushes come first, and then all pops. */
+static void touching(void) {
+    uint64_t push =
+        FLAGGED(STATIC, RANGE_PUSH, TIME(RANGE_BEGIN, ), ENTRY(0, TYPE(RANGE_ID), "id", ), NAME);
+    uint64_t pop =
+        FLAGGED(STATIC, RANGE_POP, TIME(RANGE_END, ), ENTRY(0, TYPE(RANGE_ID), "id", ), NAME);
+    Half pushes[] = {{zero + 1, 0, "a"},
+                     {zero + 11, 0, "b"},
+                     {zero + 31, 0, "c"},
+                     {zero + 70, 0, "empty"},
+                     {zero + 80, 0, "d"}};
+    Half pops[] = {{zero + 11, 0, ""},
+                   {zero + 31, 0, ""},
+                   {zero + 61, 0, ""},
+                   {zero + 70, 0, ""},
+                   {zero + 85, 0, ""}};
+    nvtxEventBatchSubmit(domain, &(nvtxEventBatch_t){.eventSchemaId = push, sizeof pushes, pushes});
+    nvtxEventBatchSubmit(domain, &(nvtxEventBatch_t){.eventSchemaId = pop, sizeof pops, pops});
+
+    HALF(RANGE_PUSH, RANGE_BEGIN, 100, 0, "outer");
+    HALF(RANGE_PUSH, RANGE_BEGIN, 110, 0, "inner");
+    HALF(RANGE_POP, RANGE_END, 110, 0, "");
+    HALF(RANGE_POP, RANGE_END, 120, 0, "");
+
+    HALF(RANGE_START, RANGE_BEGIN, 200, 1, "first");
+    HALF(RANGE_START, RANGE_BEGIN, 210, 1, "again");
+    HALF(RANGE_END, RANGE_END, 210, 1, "");
+    HALF(RANGE_END, RANGE_END, 250, 1, "");
+}
+
+/* The first two ranges last 100 ms. */
+static void indirect_clocks(void) {
+    nvtxTimeSyncPoint(domain, NVTX_TIMESTAMP_TYPE_NONE, TOOL, 1000, zero);
+    nvtxTimeSyncPoint(domain, NVTX_TIMESTAMP_TYPE_NONE, TOOL, 2000, zero + 200 * MS);
+    submit(NVTX_TIMESTAMP_TYPE_NONE, (Range){1000, 1500, "no type"});
+
+    uint64_t device = time_domain(0, 0, 0);
+    nvtxTimeSyncPoint(domain, device, NVTX_TIMESTAMP_TYPE_GPU_GLOBALTIMER, 0, 0);
+    nvtxTimeSyncPoint(domain, device, NVTX_TIMESTAMP_TYPE_GPU_GLOBALTIMER, 10, 1000 * MS);
+    submit(device, (Range){1, 2, "rate of another"});
+    unknown_clock();
+}
+
 static void batches(void) {
     struct {
         int64_t time;
@@ -164,6 +207,8 @@ int main(int argc, char** argv) {
     SCENARIO(marks);
     SCENARIO(nesting);
     SCENARIO(halves);
+    SCENARIO(touching);
+    SCENARIO(indirect_clocks);
     SCENARIO(batches);
     SCENARIO(forked);
     return 2;

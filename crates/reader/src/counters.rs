@@ -26,6 +26,8 @@ pub struct Meaning {
     scope: Option<Arc<str>>,
     /// A value times the first of these, and divided by the second, is in the unit.
     scale: (f64, f64),
+    /// Lower values count as this one. A normalised value ends at -1, one short of its integer.
+    lowest: f64,
     /// Each value is the change since the one before.
     is_change: bool,
     /// False for a field that describes the sample, as a thread's id does.
@@ -90,6 +92,7 @@ impl Meaning {
         unit: None,
         scope: None,
         scale: (1.0, 1.0),
+        lowest: f64::NEG_INFINITY,
         is_change: false,
         is_counter: true,
         limits: [None; 2],
@@ -111,12 +114,15 @@ impl Meaning {
         let scaled = |limit: f64| {
             Some(limit * stored.numerator as f64 / divisor).filter(|it| it.is_finite())
         };
+        let is_change =
+            stored.flags & NVTX_COUNTER_FLAG_VALUETYPES == NVTX_COUNTER_FLAG_VALUETYPE_DELTA;
+        let is_bounded = stored.full_scale > 1 && !is_change;
         Self {
             unit: text(stored.unit),
             scope: text(stored.scope).filter(|path| path != "/").map(Arc::from),
             scale: (stored.numerator as f64, divisor),
-            is_change: stored.flags & NVTX_COUNTER_FLAG_VALUETYPES
-                == NVTX_COUNTER_FLAG_VALUETYPE_DELTA,
+            lowest: if is_bounded { -(stored.full_scale as f64) } else { f64::NEG_INFINITY },
+            is_change,
             is_counter: stored.is_counter,
             limits: limits.map(|limit| limit.and_then(scaled)),
             interpolation: match stored.flags & NVTX_COUNTER_FLAG_INTERPOLATIONS {
@@ -228,6 +234,7 @@ impl Event<'_> {
 
     #[inline(always)]
     fn level<'l>(&'l self, path: &'l str, meaning: &'l Meaning, number: f64) -> Level<'l> {
+        let number = if number < meaning.lowest { meaning.lowest } else { number };
         Level {
             path,
             scope: meaning.scope.as_deref().or(self.scope()),

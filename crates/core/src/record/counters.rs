@@ -8,12 +8,15 @@ use super::payload::{self, TYPES, key_of};
 use super::{process, scopes};
 use crate::abi::*;
 use crate::os::PageVec;
-use crate::schema::{self, Borrowed, CounterSemantics, Entry, Moment, Role, Semantics, Table};
+use crate::schema::{
+    self, Borrowed, CounterSemantics, Entry, EventKind, Moment, Role, Semantics, Table,
+};
 use nvtxide_format::counter::{Meaning, put_names};
 use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::record::Payload;
 use nvtxide_format::token::Number;
 use std::ffi::CStr;
+use std::io::{Cursor, Write};
 
 /// How many fields of a group may have a meaning of their own.
 pub const MOST_FIELDS: usize = 4096;
@@ -35,6 +38,8 @@ pub struct Counter {
 }
 
 static COUNTERS: Table<Counter> = Table::new();
+/// By the id of their schema.
+static UNREGISTERED: Table<Counter> = Table::new();
 
 impl Counter {
     /// `None` for want of memory.
@@ -44,24 +49,53 @@ impl Counter {
         given: Borrowed<'_, nvtxCounterAttr_t>,
     ) -> Option<()> {
         let bytes = |text: Option<_>| text.map_or(&[][..], CStr::to_bytes);
-        let semantics = Semantics::of(given.semantics(), &payload::label);
+        let mut semantics = Semantics::of(given.semantics(), &payload::label);
+        if semantics.scope == NVTX_SCOPE_NONE {
+            semantics.scope = given.scopeId;
+        }
+        let (name, description) = (bytes(given.name()), bytes(given.description()));
+        COUNTERS.insert(
+            space.key(),
+            id,
+            Self::define(space, given.schemaId, name, description, semantics)?,
+        )
+    }
+
+    /// The group that a schema stands for, when its samples are submitted as events.
+    pub fn of_schema(space: Namespace, id: u64) -> Option<&'static Self> {
+        let schema =
+            TYPES.schema(space.key(), id).filter(|it| it.event == Some(EventKind::CounterGroup))?;
+        if UNREGISTERED.get(space.key(), id).is_none() {
+            let group = Self::define(space, id, key_of(schema.label), b"", Semantics::default())?;
+            UNREGISTERED.insert(space.key(), id, group)?;
+        }
+        UNREGISTERED.get(space.key(), id)
+    }
+
+    fn define(
+        space: Namespace,
+        schema: u64,
+        name: &[u8],
+        description: &[u8],
+        semantics: Semantics,
+    ) -> Option<Self> {
+        let entries = TYPES.schema(space.key(), schema).map_or(&[][..], |it| &it.entries);
+        let general = entries.iter().filter(|entry| entry.moment == Moment::Any);
+        let mut stated = general.map(|entry| entry.semantics.scope);
+        let scope = stated.rfind(|scope| *scope != NVTX_SCOPE_NONE).unwrap_or(semantics.scope);
+        let has_scope_field = entries.iter().any(|entry| entry.role == Role::Scope);
         let mut text = Description {
             space,
             whole: semantics.counter,
+            fixed_scope: (!has_scope_field).then_some(scope),
             text: Bytes(PageVec::new(), true),
             path: PageVec::new(),
             fields_left: MOST_FIELDS,
             has_whereabouts: false,
             has_changes: false,
         };
-        let entries = TYPES.schema(space.key(), given.schemaId).map_or(&[][..], |it| &it.entries);
-        let general = entries.iter().filter(|entry| entry.moment == Moment::Any);
-        let mut stated = [given.scopeId, semantics.scope]
-            .into_iter()
-            .chain(general.map(|it| it.semantics.scope));
-        let scope = stated.rfind(|scope| *scope != NVTX_SCOPE_NONE).unwrap_or(NVTX_SCOPE_NONE);
-        put_names(&mut text.text, bytes(given.name()), bytes(given.description()));
-        text.add_meaning(semantics.counter, scope, schema::largest_integer(given.schemaId), true);
+        put_names(&mut text.text, name, description);
+        text.add_meaning(semantics.counter, scope, schema::largest_integer(schema), true);
         text.add_fields(entries, MAX_DEPTH)?;
 
         let Description { text: Bytes(text, true), has_whereabouts, has_changes, .. } = text else {
@@ -72,15 +106,11 @@ impl Counter {
             let key = process.register_string(&text)?;
             let definition = Definition::new(Subject::DescribedCounter, &text);
             process.define(Definition { domain: space.domain.0, key, ..definition })?;
-            Some((process.register_string(bytes(given.name()))?, key))
+            Some((process.register_string(name)?, key))
         })?;
-        let (schema, clock) = (given.schemaId, semantics.time_domain);
+        let clock = semantics.time_domain;
         let is_deferred = has_whereabouts || has_changes || scopes::is_changing(scope);
-        COUNTERS.insert(
-            space.key(),
-            id,
-            Self { name, key, schema, clock, scope, is_deferred, has_changes },
-        )
+        Some(Self { name, key, schema, clock, scope, is_deferred, has_changes })
     }
 
     #[inline(always)]
@@ -104,6 +134,11 @@ impl Counter {
     }
 }
 
+/// Whether such a field of a group is shown, and not taken for the sample itself.
+fn stays_in_payload(role: Role) -> bool {
+    !matches!(role, Role::Message | Role::Category | Role::Color | Role::Time | Role::Scope)
+}
+
 /// Encoded bytes, and whether all have found memory.
 struct Bytes(PageVec<u8>, bool);
 
@@ -119,11 +154,13 @@ struct Description {
     space: Namespace,
     /// Holds for the fields that have none of their own.
     whole: Option<CounterSemantics>,
+    /// The group's scope, unless each sample brings its own.
+    fixed_scope: Option<u64>,
     text: Bytes,
     /// Of the field at hand.
     path: PageVec<u8>,
     fields_left: usize,
-    /// A field gives the sample's scope or time.
+    /// A field gives the sample's scope, thread or time.
     has_whereabouts: bool,
     has_changes: bool,
 }
@@ -131,15 +168,27 @@ struct Description {
 impl Description {
     fn add_fields(&mut self, entries: &[Entry], depth_left: usize) -> Option<()> {
         let outer = self.path.len();
-        for entry in entries {
+        let is_shown =
+            |entry: &&Entry| !entry.is_hidden && (outer > 0 || stays_in_payload(entry.role));
+        self.has_whereabouts |= entries.iter().any(|entry| {
+            matches!(entry.role, Role::Scope | Role::Time | Role::Process | Role::Thread)
+        });
+        for (index, entry) in entries.iter().filter(is_shown).enumerate() {
             let Some(left) = self.fields_left.checked_sub(1) else { break };
             self.fields_left = left;
-            self.has_whereabouts |= matches!(entry.role, Role::Scope | Role::Time);
             self.path.extend(b".")?;
             self.path.extend(
                 Some(key_of(entry.label)).filter(|key| !key.is_empty()).unwrap_or(b"value"),
             )?;
-            let scope = if entry.moment == Moment::Counter {
+            // The reader tells a key that recurs apart by its field's position.
+            if entries.iter().filter(is_shown).take(index).any(|other| other.label == entry.label) {
+                let mut suffix = Cursor::new([0; 24]);
+                write!(suffix, "_{}", index + 1).ok()?;
+                self.path.extend(&suffix.get_ref()[..suffix.position() as usize])?;
+            }
+            let lies_elsewhere =
+                self.fixed_scope.is_some_and(|scope| scope != entry.semantics.scope);
+            let scope = if entry.moment == Moment::Counter || lies_elsewhere {
                 entry.semantics.scope
             } else {
                 NVTX_SCOPE_NONE

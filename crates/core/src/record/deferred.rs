@@ -43,6 +43,13 @@ pub enum SampleValue<'a> {
     Payload(Payload<'a>),
 }
 
+/// What holds the numbers of a sample.
+#[derive(Clone, Copy)]
+enum Numbers<'a> {
+    One(Option<Number>),
+    Payloads(&'a [Payload<'a>], Option<Flex<'a>>),
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum SampleTime {
     Now,
@@ -86,13 +93,11 @@ impl Submission<'_> {
     }
 
     pub fn event(&mut self, list: &[Payload<'_>]) {
-        if self.is_kept {
-            self.event_in(list, None, None);
-        }
+        self.event_in(list, None, None);
     }
 
     pub fn events(&mut self, batch: Borrowed<'_, nvtxEventBatch_t>) {
-        if !self.is_kept {
+        if !self.is_kept && Counter::of_schema(self.defaults.space, batch.eventSchemaId).is_none() {
             return;
         }
         let Some(events) = TYPES.items(self.defaults.space.key(), batch.events(), batch.flex())
@@ -103,12 +108,20 @@ impl Submission<'_> {
     }
 
     fn event_in(&mut self, list: &[Payload<'_>], flex: Option<Flex<'_>>, batch_scope: Option<u64>) {
-        let Defaults { space, stream, scope, clock } = self.defaults;
-        let kind_of = |payload: &Payload<'_>| TYPES.schema(space.key(), payload.schemaId)?.event;
-        let mut known =
-            Whereabouts { kind: list.iter().rev().find_map(kind_of), ..Whereabouts::default() };
-        known.set_scope(scope, Precedence::Default, Moment::Any);
+        let Defaults { space, stream, clock, .. } = self.defaults;
+        let described = list.iter().rev().find_map(|payload| {
+            Some((TYPES.schema(space.key(), payload.schemaId)?.event?, payload.schemaId))
+        });
+        let mut known = self.whereabouts(described.map(|(kind, _)| kind));
         known.set_scope(batch_scope.unwrap_or(NVTX_SCOPE_NONE), Precedence::Batch, Moment::Any);
+        if let Some((EventKind::CounterGroup, schema)) = described
+            && let Some(group) = Counter::of_schema(space, schema)
+        {
+            return self.sample_in(group, Numbers::Payloads(list, flex), SampleTime::Inside, known);
+        }
+        if !self.is_kept {
+            return;
+        }
         let writer = TokenWriter::new(Details::NONE, &mut self.thread.scratch.payload, Some(known));
         let Encoded { details, whereabouts } = writer.encode(space, list, flex);
         let found = whereabouts.unwrap_or(known);
@@ -131,31 +144,54 @@ impl Submission<'_> {
         self.thread.encoder.deferred(space.domain, &details, &event);
     }
 
+    fn whereabouts(&self, kind: Option<EventKind>) -> Whereabouts {
+        let mut known = Whereabouts { kind, ..Whereabouts::default() };
+        known.set_scope(self.defaults.scope, Precedence::Default, Moment::Any);
+        known
+    }
+
     pub fn sample(&mut self, counter: &Counter, value: SampleValue<'_>, time: SampleTime) {
+        let known = self.whereabouts(Some(EventKind::CounterGroup));
+        match value {
+            SampleValue::Number(number) => {
+                self.sample_in(counter, Numbers::One(number), time, known)
+            }
+            SampleValue::Payload(payload) => {
+                self.sample_in(counter, Numbers::Payloads(&[payload], None), time, known)
+            }
+        }
+    }
+
+    fn sample_in(
+        &mut self,
+        counter: &Counter,
+        numbers: Numbers<'_>,
+        time: SampleTime,
+        mut found: Whereabouts,
+    ) {
         if !self.is_kept && !counter.has_changes {
             return;
         }
-        let Defaults { space, scope, clock, .. } = self.defaults;
-        let mut found = Whereabouts::default();
-        found.set_scope(scope, Precedence::Default, Moment::Any);
+        let Defaults { space, clock, .. } = self.defaults;
         found.set_scope(counter.scope, Precedence::Default, Moment::Any);
-        let mut details = match value {
-            SampleValue::Number(number) => {
+        let mut details = match numbers {
+            Numbers::One(number) => {
                 Details { payload: number.map(record::Payload::Number), ..counter.details() }
             }
-            SampleValue::Payload(payload) => {
+            Numbers::Payloads(list, flex) => {
                 let writer = TokenWriter::new(
                     counter.details(),
                     &mut self.thread.scratch.payload,
                     Some(found),
                 );
-                let encoded = writer.encode(space, &[payload], None);
+                let encoded = writer.encode(space, list, flex);
                 found = encoded.whereabouts.unwrap_or(found);
                 counter.keep_key(encoded.details)
             }
         };
         let [own, _] = found.edges;
-        let scope = path_of(&mut self.scope, space, own.scope);
+        let scope =
+            scopes::of_ids(path_of(&mut self.scope, space, own.scope), found.pid, found.tid);
         let start = match time {
             SampleTime::Now => Timestamp { ticks: 0, clock: OWN_CLOCK, scope },
             SampleTime::Ticks(ticks) => timestamp(Some(ticks), [counter.clock, clock], scope),
@@ -164,7 +200,8 @@ impl Submission<'_> {
         };
         let mut event =
             Deferred { start, end: start, ..Deferred::new(DeferredKind::Sample, 0, 0, 0) };
-        event.place.session = space.session;
+        let (session, tid) = (space.session, found.tid);
+        event.place = Place { is_own_thread: tid == 0, session, tid, ..event.place };
         if let Some(sample) = details.payload.filter(|_| counter.has_changes) {
             let (series, tokens) =
                 (Series::new(space.key(), counter.key, scope), &mut self.thread.scratch.text);

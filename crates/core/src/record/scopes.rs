@@ -21,18 +21,34 @@ static HARDWARE: Table<u32> = Table::new();
 
 /// `None` for want of memory.
 pub fn register(space: Namespace, id: u64, given: Borrowed<'_, nvtxScopeAttr_t>) -> Option<()> {
-    let parent = text(path_of(space, given.parentScope));
-    let mut own = given.path().map_or(&[][..], |path| path.to_bytes());
+    let own = given.path().map_or(&[][..], |path| path.to_bytes());
+    REGISTERED.insert(space.key(), id, define_below(path_of(space, given.parentScope), own)?)
+}
+
+/// The path of a process and a thread within the scope `parent`. An id of 0 is left out.
+pub fn of_ids(parent: u32, pid: u32, tid: u32) -> u32 {
+    let path = match (pid, tid) {
+        (0, 0) => None,
+        (_, 0) => define_formatted(parent, format_args!("process[{pid}]")),
+        (0, _) => define_formatted(parent, format_args!("thread[{tid}]")),
+        _ => define_formatted(parent, format_args!("process[{pid}]/thread[{tid}]")),
+    };
+    path.unwrap_or(parent)
+}
+
+fn define_below(parent: u32, mut own: &[u8]) -> Option<u32> {
     while let [b'/', rest @ ..] = own {
         own = rest;
     }
-    let mut path = PageVec::new();
-    match (parent, own) {
-        (b"" | ROOT, b"") => path.extend(ROOT)?,
-        (b"" | ROOT, only) | (only, b"") => path.extend(only)?,
-        _ => [parent, b"/", own].into_iter().try_for_each(|part| path.extend(part))?,
+    match (text(parent), own) {
+        (b"" | ROOT, b"") => define(ROOT),
+        (b"" | ROOT, only) | (only, b"") => define(only),
+        (parent, own) => {
+            let mut path = PageVec::new();
+            [parent, b"/", own].into_iter().try_for_each(|part| path.extend(part))?;
+            define(&path)
+        }
     }
-    REGISTERED.insert(space.key(), id, define(&path[..path.len().min(MAX_PATH)])?)
 }
 
 /// Whether a scope's path depends on the thread that asks, or on where that runs.
@@ -66,7 +82,7 @@ pub fn path_of(space: Namespace, id: u64) -> u32 {
         NVTX_SCOPE_CURRENT_CONTAINER => define(b"container"),
         NVTX_SCOPE_CURRENT_OS => define(b"OS"),
         NVTX_SCOPE_CURRENT_SW_PROCESS => define(b"process"),
-        _ if is_own_thread(id) => define_formatted(format_args!("thread[{}]", os::thread::id())),
+        _ if is_own_thread(id) => define_formatted(0, format_args!("thread[{}]", os::thread::id())),
         _ if is_own_hardware(id) => hardware(id, os::thread::cpu()),
         _ => REGISTERED.get(space.key(), id).copied().and_then(inherit),
     };
@@ -79,14 +95,16 @@ fn hardware(id: u64, cpu: u32) -> Option<u32> {
     }
     let path = match id {
         NVTX_SCOPE_CURRENT_HW_SOCKET => match os::thread::socket_and_core(cpu) {
-            Some([socket, _]) => define_formatted(format_args!("socket[{socket}]")),
+            Some([socket, _]) => define_formatted(0, format_args!("socket[{socket}]")),
             None => define(b"socket"),
         },
         NVTX_SCOPE_CURRENT_HW_CPU_PHYSICAL => match os::thread::socket_and_core(cpu) {
-            Some([socket, core]) => define_formatted(format_args!("socket[{socket}]/core[{core}]")),
+            Some([socket, core]) => {
+                define_formatted(0, format_args!("socket[{socket}]/core[{core}]"))
+            }
             None => define(b"core"),
         },
-        _ => define_formatted(format_args!("CPU[{cpu}]")),
+        _ => define_formatted(0, format_args!("CPU[{cpu}]")),
     }?;
     HARDWARE.insert(id, cpu.into(), path).map(|()| path)
 }
@@ -96,10 +114,10 @@ fn inherit(path: u32) -> Option<u32> {
     if changes::generation() == 1 { Some(path) } else { define(text(path)) }
 }
 
-fn define_formatted(text: std::fmt::Arguments<'_>) -> Option<u32> {
+fn define_formatted(parent: u32, text: std::fmt::Arguments<'_>) -> Option<u32> {
     let mut path = std::io::Cursor::new([0; 40]);
     path.write_fmt(text).ok()?;
-    define(&path.get_ref()[..path.position() as usize])
+    define_below(parent, &path.get_ref()[..path.position() as usize])
 }
 
 /// Empty for no scope.
@@ -108,6 +126,7 @@ pub fn text(path: u32) -> &'static [u8] {
 }
 
 fn define(path: &[u8]) -> Option<u32> {
+    let path = &path[..path.len().min(MAX_PATH)];
     process::with(|process| {
         let id = process.register_string(path)?;
         process.define(Definition { id: id.into(), ..Definition::new(Subject::String, path) })?;

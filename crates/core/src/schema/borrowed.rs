@@ -161,6 +161,8 @@ pointees! {
         fn region(data) -> Region<'a> = Region::new(data.payload, data.size);
     }
     nvtxPayloadSchemaAttr_t {
+        fn name(schema) -> Option<&'a CStr> =
+            if schema.fieldMask & NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_NAME == 0 { None } else { text(schema.name) };
         fn entries(schema) -> Array<'a, nvtxPayloadSchemaEntry_t> =
             Array::new(schema.entries, schema.numEntries);
     }

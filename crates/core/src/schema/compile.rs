@@ -13,6 +13,8 @@ const EVENT_BITS: u64 = 15 << 3;
 
 #[derive(PartialEq)]
 pub struct Schema {
+    /// What the tool made of the schema's name.
+    pub label: u32,
     pub entries: Vec<Entry>,
     pub event: Option<EventKind>,
     pub(super) kind: Kind,
@@ -80,6 +82,7 @@ impl Schema {
         let is_packed = has(NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_ALIGNMENT) && given.packAlign > 0;
         let flags = if has(NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_FLAGS) { given.flags } else { 0 };
         let mut schema = Self {
+            label: given.name().map_or(0, label),
             entries: collect_entries(given.entries().iter().map(|entry| Entry::of(entry, label)))?,
             event: EventKind::of(flags),
             kind,

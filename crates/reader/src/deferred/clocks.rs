@@ -34,7 +34,9 @@ impl Clock {
 
     fn new((domain, session): Namespace, id: u64) -> Self {
         match id {
-            NVTX_TIME_DOMAIN_ID_STATIC_START.. => Self((domain, session), id),
+            NVTX_TIMESTAMP_TYPE_NONE | NVTX_TIME_DOMAIN_ID_STATIC_START.. => {
+                Self((domain, session), id)
+            }
             // Two sessions may hold the logs of two devices.
             NVTX_TIMESTAMP_TYPE_GPU_GLOBALTIMER.. => Self((0, session), id),
             _ => Self::of_type(id),
@@ -236,7 +238,7 @@ impl Clocks {
             Some(stated) => (Clock::new(clock.0, stated.timestamp_type), stated.start),
             None => (clock, NVTX_TIMER_START_UNKNOWN),
         };
-        if own_type != clock && self.has_way(own_type) {
+        if own_type != clock && own_type.1 != NVTX_TIMESTAMP_TYPE_NONE && self.has_way(own_type) {
             let slope =
                 self.rate(own_type).zip(self.rate(clock)).map_or(1.0, |(to, from)| to / from);
             return Some((Conversion::linear(0, 0, slope), own_type));
@@ -263,9 +265,23 @@ impl Clocks {
         Some((Conversion::linear(zero, 0, SECOND as f64 / rate), Clock::of_type(like)))
     }
 
-    /// Gives a clock that has a rate and no way one by which `ticks` is `own_ns`.
+    /// The same time on a clock whose rate is known: this one, or one that it has sync points with.
+    fn with_rate(&self, clock: Clock, ticks: i64) -> Option<(Clock, i64, f64)> {
+        if let Some(rate) = self.rate(clock) {
+            return Some((clock, ticks, rate));
+        }
+        self.sync_points.get(&clock)?.keys().find_map(|&other| {
+            let rate = self.rate(other)?;
+            let points = self.sync_points.get(&other)?.get(&clock)?.clone();
+            Some((other, Conversion::through(points, None)?.convert(ticks), rate))
+        })
+    }
+
+    /// Gives a clock that has no way one by which `ticks` is `own_ns`, if its rate can be found.
     pub fn anchor(&mut self, clock: Clock, ticks: i64, own_ns: i64) {
-        if let Some(rate) = self.rate(clock).filter(|_| !self.has_way(clock)) {
+        if !self.has_way(clock)
+            && let Some((clock, ticks, rate)) = self.with_rate(clock, ticks)
+        {
             let (conversion, mut reached) =
                 (Conversion::linear(ticks, own_ns, SECOND as f64 / rate), Vec::new());
             self.add(clock, conversion, Clock::of_type(OWN_CLOCK), Accuracy::Shifted, &mut reached);
@@ -286,6 +302,11 @@ impl Clocks {
             if let Some(clock) = paths.find_map(|path| self.governing.get(&(space, path.into()))) {
                 return *clock;
             }
+        }
+        // A program may give sync points for the type that stands for an unknown source.
+        let unnamed = Clock::new(space, NVTX_TIMESTAMP_TYPE_NONE);
+        if matches!(self.convert(unnamed, time.ticks), Some((_, Accuracy::Exact))) {
+            return unnamed;
         }
         Clock::of_type(if self.is_tool_foreign { TOOL } else { EITHER })
     }

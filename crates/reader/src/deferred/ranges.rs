@@ -121,23 +121,48 @@ impl Waiting {
 }
 
 /// In the order of time, each end closes the latest open range that has its key.
+///
+/// Halves of one time that were submitted in a row keep their order, so a range may be empty. Any
+/// other end goes before the starts of its time, as when all starts come in one batch and all ends
+/// in the next.
 fn join<K: std::hash::Hash + Eq, V: Visitor>(
-    mut halves: Vec<(Range, bool)>,
+    halves: Vec<(Range, bool)>,
     key: impl Fn(&Range) -> K,
     kind: Kind,
     out: &mut Emitter<'_, V>,
 ) -> Vec<Range> {
-    halves.sort_by_key(|(half, _)| half.call.ns);
+    let mut previous = HashMap::<K, (u64, bool)>::default();
+    let mut halves = Vec::from_iter(halves.into_iter().map(|(half, is_end)| {
+        let (ns, goes_first) = previous.entry(key(&half)).or_insert((half.call.ns, true));
+        (*ns, *goes_first) = (half.call.ns, is_end && (*goes_first || *ns != half.call.ns));
+        // Ranges of one id do not nest.
+        (half, is_end, *goes_first || (is_end && kind == Kind::StartEnd))
+    }));
+    drop(previous);
+    halves.sort_by_key(|(half, ..)| half.call.ns);
+
     let (mut ranges, mut open) = (Vec::<Range>::new(), HashMap::<K, Vec<usize>>::default());
-    for (half, is_end) in halves {
-        let open = open.entry(key(&half)).or_default();
-        if !is_end {
-            open.push(ranges.len());
-            ranges.push(half);
-        } else if let Some(index) = open.pop() {
-            ranges[index].close(half);
-        } else if !half.is_old {
-            out.stray(half.call.label.domain_number, half.call.ns, &half.thread, kind, None);
+    let (mut halves, mut rest) = (halves.into_iter().peekable(), Vec::new());
+    while let Some(now_ns) = halves.peek().map(|(half, ..)| half.call.ns) {
+        while let Some((half, is_end, goes_first)) =
+            halves.next_if(|(half, ..)| half.call.ns == now_ns)
+        {
+            if goes_first && let Some(index) = open.get_mut(&key(&half)).and_then(Vec::pop) {
+                ranges[index].close(half);
+            } else {
+                rest.push((half, is_end));
+            }
+        }
+        for (half, is_end) in rest.drain(..) {
+            let open = open.entry(key(&half)).or_default();
+            if !is_end {
+                open.push(ranges.len());
+                ranges.push(half);
+            } else if let Some(index) = open.pop() {
+                ranges[index].close(half);
+            } else if !half.is_old {
+                out.stray(half.call.label.domain_number, half.call.ns, &half.thread, kind, None);
+            }
         }
     }
     ranges

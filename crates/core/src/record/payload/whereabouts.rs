@@ -76,9 +76,8 @@ impl Whereabouts {
             _ => {}
         }
         match entry.role {
-            Role::Time | Role::Scope | Role::RangeId => true,
-            // No definition tells the reader that these are no counters.
-            Role::Process | Role::Thread => self.kind == Some(EventKind::CounterGroup),
+            Role::Time | Role::Scope => true,
+            Role::RangeId => self.kind != Some(EventKind::CounterGroup),
             _ => false,
         }
     }

@@ -76,9 +76,34 @@ fn stats_keeps_units_apart() {
 #[test]
 fn fields_that_describe_a_sample_are_no_counters() {
     let (seen, _folder) = recorded("counters", "described", &[]);
-    assert_eq!(levels(&seen), ["live.value 4 -", ".late 5 -"]);
+    assert_eq!(levels(&seen), ["live.value (process[1]/thread[2]) 4 -", ".late (thread[77]) 5 -"]);
     assert_eq!(seen.rows[0].line(), "Counter 0 data:live {pid=1 tid=2 id=3 value=4}");
     assert_eq!(seen.rows[1].thread.tid, 77);
+}
+
+#[test]
+fn each_field_of_a_group_keeps_its_own_meaning() {
+    let (seen, _folder) = recorded("counters", "fields", &[]);
+    let expected = [
+        "board.value 3 W",
+        "board.value_2 9 V",
+        "node.heat (gpu 0) 30 -",
+        "node.heat_2 (gpu 1) 9000 -",
+        "tilt -1 -",
+    ];
+    assert_eq!(levels(&seen), expected);
+}
+
+#[test]
+fn samples_that_come_as_events_have_their_semantics() {
+    let (seen, _folder) = recorded("counters", "as_events", &[]);
+    let expected = [
+        "net.sent (eth0) 4 kB",
+        "net.sent (eth0) 6 kB",
+        "net.sent (eth1) 1 kB",
+        "net.sent (eth1) 3 kB",
+    ];
+    assert_eq!(levels(&seen), expected);
 }
 
 #[test]

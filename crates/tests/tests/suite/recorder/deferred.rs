@@ -95,6 +95,23 @@ fn halves_of_ranges_are_joined() {
 }
 
 #[test]
+fn a_pop_at_the_time_of_a_push_closes_the_right_range() {
+    let (seen, _folder) = recorded("deferred", "touching", &[]);
+    let found = ["a", "b", "c", "empty", "d", "outer", "inner", "first", "again"]
+        .map(|name| seen.first(&format!("data:{name}")).duration_ns);
+    assert_eq!(found, [10, 20, 30, 0, 5, 20, 0, 10, 40].map(Some));
+}
+
+#[test]
+fn sync_points_serve_clocks_with_no_type_or_no_rate() {
+    let (seen, _folder) = recorded("deferred", "indirect_clocks", &[]);
+    for name in ["data:no type", "data:rate of another"] {
+        assert_eq!(seen.first(name).duration_ns, Some(100 * MS), "{name}");
+    }
+    assert_eq!(seen.first("data:unknown").line(), "StartEnd 0 data:unknown cut open");
+}
+
+#[test]
 fn batches_may_be_dynamic_or_refer_to_their_data() {
     let (seen, _folder) = recorded("deferred", "batches", &[]);
     let labels = Vec::from_iter(seen.rows.iter().map(|row| &row.label));

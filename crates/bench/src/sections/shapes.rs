@@ -51,7 +51,7 @@ pub fn run_huge(programs: &Programs, table: &mut Table) {
 fn run_with(events: u64, programs: &Programs, table: &mut Table) {
     let program = Build::new("benches/shapes.c", Nvtx::Nvidia).program(programs.folder());
     let tiny = measure(&program, "steps", 100, true);
-    table.grid.push(vec!["Verb".into()]);
+    table.grid.push(vec!["Command".into()]);
     table.grid.extend(tiny.iter().map(|&(verb, _)| vec![verb.into()]));
     add_column(table, "100 ranges", &tiny);
     for (index, (shape, title)) in SHAPES.into_iter().enumerate() {

@@ -322,7 +322,7 @@ mod tests {
         let keys = Vec::from_iter(calls.iter().map(|(domain, it)| Key::of(Domain(*domain), it)));
         let (mut cache, mut block) = (LabelCache::new().unwrap(), Vec::new());
         let (mut spelled, mut quick) = (Vec::new(), 0);
-        for ((domain, details), key) in calls.iter().zip(&keys) {
+        for key in &keys {
             let own = cache.insert(cache.find(&block, key).unwrap_err(), key, block.len() as u32);
             key.label(b"").encode_with(key.fields, &mut block);
             block.extend([0; 32]);

@@ -125,7 +125,10 @@ fn the_turns_of_a_loop_that_lacks_a_pop_share_a_row() {
         json!([[0, "main", 0, 0], [1, "step #", 900, 900 * MS], [2, "work", 1000, 1000 * MS]])
     );
     let table = job.command("stats", "").quietly();
-    assert!(table.contains("\"step #\" 100 times") && table.contains("open for at least 1.00 s"), "{table}");
+    assert!(
+        table.contains("\"step #\" 100 times") && table.contains("open for at least 1.00 s"),
+        "{table}"
+    );
 }
 
 #[test]

@@ -210,6 +210,6 @@ fn the_source_tarball_builds_offline_and_only_the_library() {
     crates.sort_unstable();
     // Users compile these inside their own builds, so think twice before adding one.
     crates.retain(|name| !name.starts_with("nvtxide"));
-    let wanted = ["bytemuck", "cfg-if", "libc", "libloading", "once_cell", "shlex", "twox-hash"];
+    let wanted = ["bytemuck", "cfg-if", "libc", "libloading", "once_cell", "twox-hash"];
     assert_eq!(crates, wanted);
 }

@@ -72,6 +72,46 @@ static void units(void) {
     nvtxCounterSampleInt64(domain, counter("draw", TYPE(INT64), 0, UNIT(0, "A", 1)), 16);
 }
 
+/* Groups that get samples with no value, and bare numbers. */
+static void sparse(void) {
+    int64_t sample[] = {1, 2};
+    uint64_t two = FLAGGED(STATIC, COUNTER_GROUP, ENTRY(0, TYPE(INT64), "in", ),
+                           ENTRY(0, TYPE(INT64), "out", ));
+    uint64_t net = counter("net", two, 0, NULL);
+    nvtxCounterSampleNoValue(domain, net, NVTX_COUNTER_SAMPLE_UNAVAILABLE);
+    nvtxCounterSample(domain, net, sample, sizeof sample);
+
+    uint64_t one = FLAGGED(STATIC, COUNTER_GROUP,
+                           ENTRY(0, TYPE(INT64), "power", .semantics = UNIT(0, "W", 10)));
+    uint64_t board = counter("board", one, 0, NULL);
+    nvtxCounterSample(domain, board, sample, sizeof *sample);
+    nvtxCounterSampleInt64(domain, board, 30);
+    nvtxCounterSampleNoValue(domain, board, NVTX_COUNTER_SAMPLE_UNCHANGED);
+
+    uint64_t used = FLAGGED(STATIC, COUNTER_GROUP,
+                            ENTRY(0, TYPE(INT64), "used",
+                                  .semantics = UNIT(NVTX_COUNTER_FLAG_VALUETYPE_DELTA, "B", 1)));
+    uint64_t heap = counter("heap", used, 0, NULL);
+    for (int step = 0; step < 3; step++) {
+        control(step == 1 ? "pause" : "resume");
+        nvtxCounterSample(domain, heap, sample, sizeof *sample);
+        nvtxCounterSampleInt64(domain, heap, 10);
+    }
+}
+
+static void taken_id(void) {
+    const uint64_t id = NVTX_COUNTER_ID_STATIC_START;
+    nvtxCounterAttr_t first = {sizeof first, TYPE(INT64), "first", .counterId = id};
+    nvtxCounterAttr_t second = {sizeof second, TYPE(INT64), "second", .counterId = id};
+    assert(nvtxCounterRegister(domain, &first) == id);
+    assert(nvtxCounterRegister(domain, &first) == id);
+    assert(nvtxCounterRegister(domain, &second) == NVTX_COUNTER_ID_NONE);
+    nvtxDomainHandle_t other = nvtxDomainCreateA("other");
+    assert(nvtxCounterRegister(other, &second) == id);
+    nvtxCounterSampleInt64(domain, id, 1);
+    nvtxCounterSampleInt64(other, id, 2);
+}
+
 static void described(void) {
     struct {
         uint32_t pid, tid;
@@ -187,6 +227,8 @@ int main(int argc, char** argv) {
     domain = nvtxDomainCreateA("data");
     SCENARIO(semantics);
     SCENARIO(units);
+    SCENARIO(sparse);
+    SCENARIO(taken_id);
     SCENARIO(described);
     SCENARIO(fields);
     SCENARIO(as_events);

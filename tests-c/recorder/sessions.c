@@ -47,6 +47,9 @@ static Log begin(const char* name, int64_t tick_ns, int64_t start_ns) {
     OK(backend->CounterRegister(
         log.domain, &(nvtxCounterAttr_t){sizeof(nvtxCounterAttr_t), TYPE(INT64), name, 0, 0, 0, ID},
         NULL));
+    REFUSED(backend->CounterRegister(
+        log.domain, &(nvtxCounterAttr_t){sizeof(nvtxCounterAttr_t), TYPE(INT64), "2", 0, 0, 0, ID},
+        NULL));
 
     /* The stream names no clock, so it has that of its scope. */
     nvtxwStreamHandle_t stream;
@@ -102,6 +105,49 @@ static void clashing(void) {
     OK(backend->SessionEnd(second.session));
 }
 
+/* The last session gives the category no name. */
+static void categories(void) {
+    const char* names[] = {"first", "second", "first", NULL};
+    for (int index = 0; index < 4; index++) {
+        nvtxwSessionHandle_t session;
+        nvtxwEventWriter_t writer;
+        OK(backend->SessionBegin(NULL, &session));
+        OK(nvtxwDomainRegister(backend, session, "data", &domain));
+        if (names[index])
+            OK(backend->CategoryRegister(domain, 1, names[index]));
+        OK(nvtxwEventWriterOpen(backend, session, "log", domain, NULL, TOOL, &writer));
+        OK(nvtxwRangePushPopWriteUtf8(&writer, zero + index, zero + index + 1,
+                                      (nvtxwEventAttributesUtf8_t){0, 1, 0, "copy"}));
+    }
+}
+
+/* Three sessions change one counter by turns. The last describes it differently. */
+static void changes(void) {
+    nvtxSemanticsCounter_t delta = {
+        {sizeof delta, NVTX_SEMANTIC_ID_COUNTERS_V1, NVTX_COUNTER_SEMANTIC_VERSION, 0},
+        .flags = NVTX_COUNTER_FLAG_VALUETYPE_DELTA};
+    for (int index = 0, change = 1; index < 3; index++, change *= 10) {
+        nvtxwSessionHandle_t session;
+        nvtxwStreamHandle_t stream;
+        nvtxCounterAttr_t heap = {sizeof heap,
+                                  TYPE(INT64),
+                                  "heap",
+                                  index == 2 ? "in use" : NULL,
+                                  .semantics = &delta.header,
+                                  ID};
+        OK(backend->SessionBegin(NULL, &session));
+        OK(nvtxwDomainRegister(backend, session, "data", &domain));
+        OK(backend->CounterRegister(domain, &heap, NULL));
+        OK(nvtxwStreamOpen(backend, session, "log", domain, "gpu", TOOL, &stream));
+        if (getenv("PAUSE"))
+            nvtxDomainMarkEx(nvtxDomainCreateA("nvtxide.control"),
+                             named(index ? "resume" : "pause"));
+        OK(nvtxwCounterInt64Write(backend, stream, zero + index, ID, change));
+        OK(nvtxwCounterInt64Write(backend, stream, zero + index + 3, ID, change));
+        OK(backend->SessionEnd(session));
+    }
+}
+
 static void forked(void) {
     Log log = begin("first", 10, 0);
     if (!fork()) {
@@ -131,6 +177,8 @@ int main(int argc, char** argv) {
     nvtxMarkA("zero");
     zero = now_ns(CLOCK_MONOTONIC);
     SCENARIO(clashing);
+    SCENARIO(categories);
+    SCENARIO(changes);
     SCENARIO(forked);
     SCENARIO(many);
     return 2;

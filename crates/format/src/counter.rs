@@ -4,6 +4,10 @@
 
 use crate::bytes::{Output, take, take_short};
 
+/// So many of a group's counters have a [`Meaning`] even if it is a plain one. Thus a reader can tell
+/// a group from a plain counter, and a group of one from a larger one.
+pub const ALWAYS_LISTED: usize = 2;
+
 /// How to read some numbers of a sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Meaning<'a> {

@@ -17,6 +17,8 @@ pub struct Counter {
     pub meaning: Meaning,
     /// For the fields that have a meaning of their own, by the keys that lead to them.
     fields: HashMap<String, Meaning>,
+    /// Of a group with one counter: the field that a sample of a bare number is for.
+    only_field: Option<(String, Meaning)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -147,7 +149,8 @@ impl Counter {
         unit: Option<String>,
     ) -> Self {
         let meaning = Meaning { unit, ..Meaning::PLAIN };
-        Self { domain, name, description, scope: None, meaning, fields: HashMap::default() }
+        let fields = HashMap::default();
+        Self { domain, name, description, scope: None, meaning, fields, only_field: None }
     }
 
     pub(crate) fn decode(domain: DomainId, mut input: &[u8]) -> Option<Self> {
@@ -159,7 +162,20 @@ impl Counter {
         while let Some(field) = counter::Meaning::decode(&mut input) {
             this.fields.insert(text(field.path)?, Meaning::of(field));
         }
+        let mut counters = this.fields.iter().filter(|(_, meaning)| meaning.is_counter);
+        if let (Some((path, meaning)), None) = (counters.next(), counters.next()) {
+            this.only_field = Some((path.clone(), meaning.clone()));
+        }
         Some(this)
+    }
+
+    /// The path and the meaning of a sample that is a bare number.
+    #[inline(always)]
+    fn bare_number(&self) -> (&str, &Meaning) {
+        match &self.only_field {
+            Some((path, meaning)) => (path, meaning),
+            None => ("", &self.meaning),
+        }
     }
 }
 
@@ -176,8 +192,9 @@ impl<'c, F: FnMut(&str, &'c Meaning, f64)> Numbers<'c, F> {
     #[inline(always)]
     fn each(counter: Option<&'c Counter>, payload: Option<&Value>, mut visit: F) {
         if let Some(number) = payload.and_then(Value::as_f64) {
-            let meaning = counter.map_or(const { &Meaning::PLAIN }, |counter| &counter.meaning);
-            return visit("", meaning, number);
+            let (path, meaning) =
+                counter.map_or(("", const { &Meaning::PLAIN }), Counter::bare_number);
+            return visit(path, meaning, number);
         }
         let mut numbers = Self { counter, path: String::new(), keys: String::new(), visit };
         numbers.walk(payload.unwrap_or(&Value::Null));
@@ -226,10 +243,15 @@ impl Event<'_> {
         });
     }
 
-    /// What stands for a sample that has no number.
-    pub fn missing_level(&self) -> Level<'_> {
-        let meaning = self.sample.map(|sample| &sample.counter.meaning);
-        self.level("", meaning.unwrap_or(const { &Meaning::PLAIN }), f64::NAN)
+    /// What stands for a sample that has no number. Nothing does for a group's sample with no value,
+    /// since only the group's fields are counters.
+    pub fn missing_level(&self) -> Option<Level<'_>> {
+        let counter = self.sample.map(|sample| sample.counter);
+        if self.payload.is_none() && counter.is_some_and(|it| !it.fields.is_empty()) {
+            return None;
+        }
+        let meaning = counter.map_or(const { &Meaning::PLAIN }, |it| &it.meaning);
+        Some(self.level("", meaning, f64::NAN))
     }
 
     #[inline(always)]
@@ -246,13 +268,42 @@ impl Event<'_> {
     }
 }
 
-/// Shows each number of a sample, with its path if it is a change.
-pub(crate) fn each_change(
-    counter: Option<&Counter>,
+/// What the changes that add up to one level have in common, within a process.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Graph<'c> {
+    counter: Option<(DomainId, &'c str)>,
+    path: String,
+    scope: Option<&'c str>,
+    unit: Option<&'c str>,
+    scale: [u64; 2],
+}
+
+impl<'c> Graph<'c> {
+    /// `scope` is the sample's own.
+    pub fn new(
+        counter: Option<&'c Counter>,
+        scope: Option<&'c str>,
+        path: &str,
+        meaning: &'c Meaning,
+    ) -> Self {
+        let counters_scope = counter.and_then(|it| it.scope.as_deref());
+        Self {
+            counter: counter.map(|it| (it.domain, &*it.name)),
+            path: path.into(),
+            scope: meaning.scope.as_deref().or(scope).or(counters_scope),
+            unit: meaning.unit.as_deref(),
+            scale: [meaning.scale.0, meaning.scale.1].map(f64::to_bits),
+        }
+    }
+}
+
+/// Shows each number of a sample, with its path and meaning if it is a change.
+pub(crate) fn each_change<'c>(
+    counter: Option<&'c Counter>,
     payload: Option<&Value>,
-    mut visit: impl FnMut(Option<&str>, f64),
+    mut visit: impl FnMut(Option<(&str, &'c Meaning)>, f64),
 ) {
     Numbers::each(counter, payload, |path, meaning, number| {
-        visit(meaning.is_change.then_some(path), number);
+        visit(meaning.is_change.then_some((path, meaning)), number);
     });
 }

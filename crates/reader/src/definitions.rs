@@ -4,7 +4,7 @@ use crate::blocks::Blocks;
 use crate::decoder::Decoder;
 use crate::emitter::Label;
 use crate::names::Interner;
-use crate::{Counter, DomainId, Name, Process, Resource};
+use crate::{Category, Counter, DomainId, Name, Process, Resource};
 use foldhash::HashMap;
 use nvtxide_format::deferred::ClockFact;
 use nvtxide_format::definition::{Definition, Subject};
@@ -140,8 +140,12 @@ impl Definitions {
         self.threads.insert(key, (self.count, name));
     }
 
-    /// Moves the resources and counters into `process`.
+    /// Moves the resources and counters into `process`, and lists the categories there.
     pub fn describe(&mut self, process: &mut Process) {
+        for (&(domain, _, number), &index) in BTreeMap::from_iter(&self.categories) {
+            let (domain, name) = (self.domain(domain), self.category_names[index as usize].clone());
+            process.categories.push(Category { domain, number, name });
+        }
         for ((domain, kind, identifier), name) in std::mem::take(&mut self.resources) {
             let (domain, kind) = (self.domain(domain), resource_kind(kind));
             process.resources.push(Resource { domain, kind, identifier, name });

@@ -42,7 +42,8 @@ pub use findings::{Findings, Loss, LossKind, Stray, Unkept, Unsynced};
 pub use header::{ProcessFile, own_recording};
 pub use live::{Liveness, OpenRange, ThreadState};
 pub use model::{
-    Batch, Closed, Event, Kind, Process, Resource, Segment, Thread, ThreadId, Untimed, Visitor,
+    Batch, Category, Closed, Event, Kind, Process, Resource, Segment, Thread, ThreadId, Untimed,
+    Visitor,
 };
 pub use names::{DomainId, Name, NameId, PathId, PathNode, prefix};
 pub use nvtxide_setup::launcher::own_rank;

@@ -25,6 +25,16 @@ pub struct Process {
     pub file: PathBuf,
     pub resources: Vec<Resource>,
     pub counters: Vec<Counter>,
+    /// The program's own first, and then those of each NVTXW session.
+    pub categories: Vec<Category>,
+}
+
+/// A name for a category. NVTXW sessions may each have another for the same number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Category {
+    pub domain: DomainId,
+    pub number: u32,
+    pub name: Arc<str>,
 }
 
 /// A name that the program gave to one of its objects.

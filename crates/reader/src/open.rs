@@ -232,6 +232,7 @@ impl Opened {
             start_ns: start_ns as u64,
             file: blocks.process.path.clone(),
             resources: Vec::new(),
+            categories: Vec::new(),
             counters: Vec::new(),
         };
         definitions.describe(&mut process);

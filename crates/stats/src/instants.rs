@@ -119,8 +119,8 @@ impl Counters {
             has_number = true;
             self.add_value(level, sample, split);
         });
-        if !has_number {
-            self.add_value(sample.missing_level(), sample, split);
+        if !has_number && let Some(level) = sample.missing_level() {
+            self.add_value(level, sample, split);
         }
     }
 

@@ -11,7 +11,7 @@ use crate::os::PageVec;
 use crate::schema::{
     self, Borrowed, CounterSemantics, Entry, EventKind, Moment, Role, Semantics, Table,
 };
-use nvtxide_format::counter::{Meaning, put_names};
+use nvtxide_format::counter::{ALWAYS_LISTED, Meaning, put_names};
 use nvtxide_format::definition::{Definition, Subject};
 use nvtxide_format::record::Payload;
 use nvtxide_format::token::Number;
@@ -42,7 +42,7 @@ static COUNTERS: Table<Counter> = Table::new();
 static UNREGISTERED: Table<Counter> = Table::new();
 
 impl Counter {
-    /// `None` for want of memory.
+    /// `None` if another counter has the id, or for want of memory.
     pub fn register(
         space: Namespace,
         id: u64,
@@ -54,11 +54,13 @@ impl Counter {
             semantics.scope = given.scopeId;
         }
         let (name, description) = (bytes(given.name()), bytes(given.description()));
-        COUNTERS.insert(
-            space.key(),
-            id,
-            Self::define(space, given.schemaId, name, description, semantics)?,
-        )
+        let counter = Self::define(space, given.schemaId, name, description, semantics)?;
+        // Under the lock, so that only one of two threads gets the id.
+        let has_id = process::with(|_| match COUNTERS.get(space.key(), id) {
+            Some(known) => Some(*known == counter),
+            None => COUNTERS.insert(space.key(), id, counter).map(|()| true),
+        })?;
+        has_id.then_some(())
     }
 
     /// The group that a schema stands for, when its samples are submitted as events.
@@ -91,6 +93,7 @@ impl Counter {
             text: Bytes(PageVec::new(), true),
             path: PageVec::new(),
             fields_left: MOST_FIELDS,
+            listed_counters: 0,
             has_whereabouts: false,
             has_changes: false,
         };
@@ -160,6 +163,8 @@ struct Description {
     /// Of the field at hand.
     path: PageVec<u8>,
     fields_left: usize,
+    /// How many fields that are counters have been given a meaning.
+    listed_counters: usize,
     /// A field gives the sample's scope, thread or time.
     has_whereabouts: bool,
     has_changes: bool,
@@ -203,7 +208,11 @@ impl Description {
                 None if entry.role != Role::Data => {
                     self.add_meaning(None, NVTX_SCOPE_NONE, None, false);
                 }
-                None if semantics.is_some() || scope != NVTX_SCOPE_NONE => {
+                None if semantics.is_some()
+                    || scope != NVTX_SCOPE_NONE
+                    || self.listed_counters < ALWAYS_LISTED =>
+                {
+                    self.listed_counters += 1;
                     self.add_meaning(semantics, scope, entry.largest_integer(), true);
                 }
                 _ => {}

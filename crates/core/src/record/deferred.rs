@@ -204,7 +204,7 @@ impl Submission<'_> {
         event.place = Place { is_own_thread: tid == 0, session, tid, ..event.place };
         if let Some(sample) = details.payload.filter(|_| counter.has_changes) {
             let (series, tokens) =
-                (Series::new(space.key(), counter.key, scope), &mut self.thread.scratch.text);
+                (Series::new(space.domain, counter.key, scope), &mut self.thread.scratch.text);
             let Some(count) = series.add(sample).filter(|_| self.is_kept) else { return };
             let Some(now_ns) = series.put_with_sums(sample, tokens) else {
                 return self.refuse(Unkept::BadPayload);

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::counters::MOST_FIELDS;
+use super::names::Domain;
 use super::payload::put_token;
 use super::process;
 use crate::os::{PageVec, clock, with_default_float};
@@ -26,13 +27,13 @@ impl PartialEq for Word {
     }
 }
 
-/// The samples of one counter in one scope.
+/// The samples of one counter in one scope, from all sessions.
 #[derive(Clone, Copy)]
 pub struct Series(u64);
 
 impl Series {
-    pub fn new(namespace: u64, counter: u32, scope: u32) -> Self {
-        Self(hash(&(u64::from(counter) << 32 | u64::from(scope)).to_le_bytes(), namespace))
+    pub fn new(domain: Domain, counter: u32, scope: u32) -> Self {
+        Self(hash(&(u64::from(counter) << 32 | u64::from(scope)).to_le_bytes(), domain.0.into()))
     }
 
     /// Returns how many samples came before this one. `None` for want of memory.

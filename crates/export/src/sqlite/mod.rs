@@ -1,5 +1,6 @@
 //! SQLite, with the tables that Nsight Systems writes for NVTX.
 
+mod categories;
 mod pipeline;
 mod rows;
 

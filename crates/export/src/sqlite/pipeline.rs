@@ -1,5 +1,6 @@
 //! Threads that read turn events into batches of rows, and one more thread inserts them.
 
+use super::categories::Categories;
 use super::rows::{Batch, RowMaker};
 use crate::Progress;
 use anyhow::{Result, anyhow};
@@ -46,12 +47,13 @@ pub fn run(
     progress: Progress<'_>,
     write: impl FnOnce(Receiver<Batch>) -> Result<()> + Send,
 ) -> Result<Findings> {
+    let categories = Categories::of(trace);
     let (sender, receiver) = sync_channel(WAITING_BATCHES);
     thread::scope(|scope| {
         let writer = scope.spawn(|| write(receiver));
         let findings = trace
             .read_parallel(|| Feeder {
-                rows: RowMaker::new(pids),
+                rows: RowMaker::new(pids, &categories),
                 sender: sender.clone(),
                 progress,
             })

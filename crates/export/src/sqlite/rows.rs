@@ -1,5 +1,6 @@
 //! Events as rows of `NVTX_EVENTS`.
 
+use super::categories::Categories;
 use crate::dictionary::Dictionary;
 use crate::json;
 use nvtxide_reader::{DomainId, Event, Kind, ThreadId, Value};
@@ -75,7 +76,7 @@ pub struct Row {
     pub end: Option<u64>,
     pub event_type: u8,
     pub range_id: Option<u64>,
-    pub category: u32,
+    pub category: i64,
     pub color: Option<u32>,
     /// A number of [`Batch::texts`].
     pub text: Option<u32>,
@@ -103,7 +104,7 @@ impl Row {
             integer(self.end.map(u64::cast_signed)),
             Cell::Integer(self.event_type.into()),
             integer(self.range_id.map(u64::cast_signed)),
-            integer((self.category != 0).then_some(self.category.into())),
+            integer((self.category != 0).then_some(self.category)),
             integer(self.color.map(i64::from)),
             self.text.map_or(Cell::Null, Cell::Text),
             Cell::Integer(self.global_tid),
@@ -129,19 +130,21 @@ pub struct Batch {
 pub enum Named {
     Thread(ThreadId),
     Domain { process: usize, domain: DomainId },
-    Category { process: usize, domain: DomainId, category: u32 },
+    Category { process: usize, domain: DomainId, category: i64 },
 }
 
 pub struct RowMaker<'a> {
     pids: &'a [u32],
+    categories: &'a Categories<'a>,
     batch: Batch,
     named: HashSet<Named, foldhash::fast::RandomState>,
     json: Vec<u8>,
 }
 
 impl<'a> RowMaker<'a> {
-    pub fn new(pids: &'a [u32]) -> Self {
-        Self { pids, batch: Batch::default(), named: HashSet::default(), json: Vec::new() }
+    pub fn new(pids: &'a [u32], categories: &'a Categories<'a>) -> Self {
+        let (batch, named, json) = Default::default();
+        Self { pids, categories, batch, named, json }
     }
 
     #[inline]
@@ -152,8 +155,8 @@ impl<'a> RowMaker<'a> {
         }
     }
 
-    fn add_names(&mut self, event: &Event<'_>, global_tid: i64) {
-        let Event { domain, category, thread, .. } = *event;
+    fn add_names(&mut self, event: &Event<'_>, global_tid: i64, category: i64) {
+        let Event { domain, thread, .. } = *event;
         let process = event.process.index;
         let row = Row { start: event.process.start_ns, global_tid, ..Row::default() };
         let of_thread = Row { event_type: event_type::THREAD_NAME, ..row };
@@ -187,7 +190,8 @@ impl<'a> RowMaker<'a> {
     pub fn add(&mut self, event: &Event<'_>) {
         let pid = self.pids[event.process.index];
         let global_tid = global_id(pid, event.thread.tid);
-        self.add_names(event, global_tid);
+        let category = self.categories.id(event);
+        self.add_names(event, global_tid, category);
         let (payload_column, payload) = self.payload(event.payload);
         let name = Some(event.name.as_str()).filter(|name| !name.is_empty());
         let end_global_tid = event.end_thread.map(|thread| global_id(pid, thread.tid));
@@ -202,7 +206,7 @@ impl<'a> RowMaker<'a> {
             end: event.end_ns.filter(|_| event.kind.is_range()),
             event_type,
             range_id: event.range_id,
-            category: event.category,
+            category,
             color: event.color,
             text: name.map(|name| self.batch.texts.number(name)),
             is_registered: event.name.is_registered(),

@@ -57,6 +57,11 @@ pub fn note_enum(domain: u64, id: u64, given: Borrowed<'_, nvtxPayloadEnumAttr_t
 }
 
 pub fn note_counter(domain: u64, id: u64, given: Borrowed<'_, nvtxCounterAttr_t>) {
+    let is_refused_duplicate =
+        id == NVTX_COUNTER_ID_NONE && counter_schema(domain, given.counterId).is_some();
+    if is_refused_duplicate {
+        return;
+    }
     remember(&COUNTER_SCHEMAS, domain, id, || Some((given.schemaId, given.counterId)));
 }
 

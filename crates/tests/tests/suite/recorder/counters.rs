@@ -74,6 +74,32 @@ fn stats_keeps_units_apart() {
 }
 
 #[test]
+fn a_group_has_rows_only_for_its_fields() {
+    let (_, folder) = recorded("counters", "sparse", &[]);
+    let expected = json!([
+        ["heap.used", "B", 4, 33.0],
+        ["board.power", "W", 2, 3.0],
+        ["net.in", null, 1, 1.0],
+        ["net.out", null, 1, 2.0],
+    ]);
+    assert_eq!(listed(&folder, "stats", "counters", "name unit count max"), expected);
+}
+
+#[test]
+fn a_bare_number_is_for_the_only_field_of_its_group() {
+    let (seen, _folder) = recorded("counters", "sparse", &[]);
+    let levels = levels(&seen);
+    assert_eq!(levels[2..5], ["board.power 0.1 W", "board.power 3 W", "heap.used 1 B"]);
+    assert_eq!((levels[5], levels[7]), ("heap.used 11 B", "heap.used 33 B"));
+}
+
+#[test]
+fn a_static_id_stays_with_its_first_counter() {
+    let (seen, _folder) = recorded("counters", "taken_id", &[]);
+    assert_eq!(seen.lines(), ["Counter 0 data:first 1", "Counter 0 other:second 2"]);
+}
+
+#[test]
 fn fields_that_describe_a_sample_are_no_counters() {
     let (seen, _folder) = recorded("counters", "described", &[]);
     assert_eq!(levels(&seen), ["live.value (process[1]/thread[2]) 4 -", ".late (thread[77]) 5 -"]);

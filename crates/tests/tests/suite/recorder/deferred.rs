@@ -139,10 +139,36 @@ pub const SESSIONS: [&str; 10] = [
 ];
 
 /// Runs a scenario of a program that finds the backend through NVTXW's loader.
-fn written(scenario: &str) -> Seen {
+fn trace_of(scenario: &str, settings: &[(&str, &str)]) -> TempDir {
     let folder = scratch();
-    record(&folder, &[]).arg(program("sessions", Nvtx::Unlinked)).arg(scenario).succeed();
-    Seen::of(&folder)
+    let mut run = record(&folder, &[]);
+    run.envs(settings.iter().copied());
+    run.arg(program("sessions", Nvtx::Unlinked)).arg(scenario).succeed();
+    folder
+}
+
+fn written(scenario: &str) -> Seen {
+    Seen::of(trace_of(scenario, &[]).path())
+}
+
+#[test]
+fn sqlite_has_each_sessions_name_for_a_category() {
+    let query = "select c.text, e.category >> 32, e.category & 0xffffffff from NVTX_EVENTS e
+        left join NVTX_EVENTS c on c.eventType = 33 and c.category = e.category
+        where e.eventType = 59 order by e.start";
+    let folder = trace_of("categories", &[]);
+    assert_eq!(
+        nvtxide_tests::sqlite_rows(&exported(&folder, "sqlite"), query),
+        serde_json::json!([["first", 0, 1], ["second", 1, 1], ["first", 0, 1], [null, 2, 1]])
+    );
+}
+
+#[test]
+fn the_changes_of_all_sessions_add_up_to_one_level() {
+    let heap = |level| format!("heap (gpu) {level} -");
+    assert_eq!(counters::levels(&written("changes")), [1, 11, 111, 112, 122, 222].map(heap));
+    let without_the_first = Seen::of(trace_of("changes", &[("PAUSE", "1")]).path());
+    assert_eq!(counters::levels(&without_the_first), [12, 112, 122, 222].map(heap));
 }
 
 #[test]

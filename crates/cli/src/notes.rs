@@ -151,13 +151,19 @@ impl Notes<'_> {
         if stats.stragglers.is_empty() && stats.unclosed.is_empty() {
             return writeln!(self.out, "\nNo rank lags behind the others.");
         }
-        let in_turn = |left: &Straggler, right: &Straggler| {
-            left.takes_turns && (left.domain, &left.name) == (right.domain, &right.name)
-        };
-        let lines = Vec::from_iter(stats.stragglers.chunk_by(in_turn));
-        self.list("Stragglers", &lines, |notes, ranks| match ranks {
-            [late] => notes.straggler(late),
-            _ => notes.stragglers_in_turn(ranks),
+        let lines = stats.stragglers.chunk_by(Straggler::takes_turns_with);
+        let lines = Vec::from_iter(lines.filter(|ranks| !ranks[0].is_explained));
+        self.list("Stragglers", &lines, |notes, ranks| {
+            let line = match ranks {
+                [late] => notes.straggler(late),
+                _ => notes.stragglers_in_turn(ranks),
+            };
+            match &ranks[0].shows_in {
+                Some(outer) => {
+                    format!("{line} This delay is part of {}.", notes.range(ranks[0].domain, outer))
+                }
+                None => line,
+            }
         })
     }
 

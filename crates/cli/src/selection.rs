@@ -104,22 +104,22 @@ impl Selection {
         })
     }
 
-    /// One folder twice stands for its last two runs, if it has several.
-    pub fn open_pair(&self, before: &Path, after: &Path) -> Result<(Trace, Trace)> {
-        if self.run.is_none() && before.canonicalize().ok() == after.canonicalize().ok() {
-            let latest = self.open_run(after, Some(RunChoice::Latest))?;
+    /// One folder twice stands for its last two runs. Where that leaves only one, it comes second.
+    pub fn open_pair(&self, before: &Path, after: &Path) -> Result<(Option<Trace>, Trace)> {
+        if before.canonicalize().is_ok_and(|path| after.canonicalize().ok() == Some(path)) {
+            let latest = self.open_run(after, self.run.or(Some(RunChoice::Latest)))?;
             let count = latest.run_count();
-            if count == 1 {
-                return Ok((latest.clone(), latest));
+            if count == 1 || self.run.is_some() {
+                return Ok((None, latest));
             }
             let previous = count - 1;
             notes::warn(format_args!(
                 "comparing runs {previous} and {count} of {}",
                 after.display()
             ));
-            return Ok((self.open_run(before, Some(RunChoice::Number(previous)))?, latest));
+            return Ok((Some(self.open_run(before, Some(RunChoice::Number(previous)))?), latest));
         }
-        Ok((self.open(before)?, self.open(after)?))
+        Ok((Some(self.open(before)?), self.open(after)?))
     }
 
     pub fn open(&self, path: &Path) -> Result<Trace> {

@@ -98,7 +98,10 @@ impl Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let (before, after) = args.selection.open_pair(&args.before, &args.after)?;
-    let rows = args.compare([&before, &after]).rows;
+    if before.is_none() && args.fail_above.is_some() {
+        notes::warn("this compares a run with itself, so the check cannot fail");
+    }
+    let rows = args.compare([before.as_ref().unwrap_or(&after), &after]).rows;
     if rows.is_empty() {
         notes::warn_of_no_match(&args.names);
     }
@@ -141,7 +144,11 @@ fn write_grid(out: &mut dyn Write, args: &Args, rows: &[Difference<'_>]) -> io::
     for row in rows {
         let change = row.estimate.map(|estimate| format!("{:+.1}%", estimate.percent()));
         let by = row.estimate.map(|estimate| {
-            format!("{} ±{}%", measure_name(estimate.measure), estimate.margin_percent().ceil())
+            let measure = measure_name(estimate.measure);
+            match estimate.margin_percent().ceil() {
+                margin @ ..1000.0 => format!("{measure} ±{margin}%"),
+                _ => format!("{measure} >999%"),
+            }
         });
         let [before, after] = row.per_call_ns().map(|ns| ns.map(Time));
         let calls = match row.calls.each_ref().map(Calls::count) {

@@ -42,6 +42,13 @@ fn what_may_be_chance_is_unclear() {
 }
 
 #[test]
+fn a_vast_margin_keeps_to_its_column() {
+    let (before, after) = (steps(1, 1, |_, _| 1), steps(1, 1, |_, _| 2));
+    let table = before.command("diff", "").arg(after.folder.path()).quietly();
+    assert!(table.contains(" mean >999% "), "{table}");
+}
+
+#[test]
 fn a_single_call_is_judged_by_how_steady_the_longest_range_was() {
     let run = |load_ms, stall_ms| {
         Job::of(|program| {

@@ -183,6 +183,31 @@ fn ranks_that_are_late_in_turn_are_named_with_the_cost() {
 }
 
 #[test]
+fn one_delay_gets_one_line_however_many_ranges_are_around_it() {
+    // The quoted names in each line: the host, the range, and the outermost range that it delays.
+    let lines = |in_op: fn(u32, u32) -> i64, in_forward: i64, in_data: i64| {
+        let job = Job::of_ranks(4, |program, rank| {
+            let on_rank_1 = |ms| if rank == 1 { ms } else { 0 };
+            for step in 0..12 {
+                program.push("step").range("data", 10 + on_rank_1(in_data));
+                program.push("forward").wait(on_rank_1(in_forward));
+                program.push("linear").push("linear").range("addmm", 10 + in_op(rank, step));
+                program.pop().pop().pop().pop();
+            }
+        });
+        let table = job.command("stats", "--by-rank").quietly();
+        let (_, lines) = table.split_once("Stragglers:\n").expect(&table);
+        let names = |line: &str| Vec::from_iter(line.split('"').skip(1).step_by(2)).join(" ");
+        Vec::from_iter(lines.lines().map(names))
+    };
+    let steady = |rank, _| if rank == 1 { 30 } else { 0 };
+    assert_eq!(lines(steady, 0, 0), ["node addmm step"]);
+    assert_eq!(lines(steady, 0, 20), ["node addmm step", "node data step"]);
+    assert_eq!(lines(steady, 20, 0), ["node forward step", "node addmm linear"]);
+    assert_eq!(lines(|rank, step| if step % 4 == rank { 60 } else { 0 }, 0, 0), ["addmm step"]);
+}
+
+#[test]
 fn ranks_that_wait_are_not_blamed_when_a_call_is_missing() {
     let job = Job::of_ranks(4, |program, rank| {
         let compute_ms = if rank < 2 { 10 } else { 30 };

@@ -26,6 +26,17 @@ fn diff_of_one_folder_compares_its_last_two_runs() {
 }
 
 #[test]
+fn diff_says_when_its_check_compares_a_run_with_itself() {
+    let shell = Shell::new();
+    let is_told = |line: &str| shell.run(line).stderr.contains("a run with itself");
+    let record_and_check =
+        "nvtxide record -o t -- app push:a pop; nvtxide diff t t --fail-above 10";
+    assert!(is_told(record_and_check));
+    assert!(!is_told(record_and_check));
+    assert!(is_told("nvtxide diff t t --fail-above 10 --run 1"));
+}
+
+#[test]
 fn verbs_read_the_latest_run_and_mention_the_others() {
     let shell = Shell::new();
     assert!(!shell.run("nvtxide record -o t -- app a").stderr.contains("--run"));

@@ -1,6 +1,8 @@
 //! Finding the ranks that the others wait for, by comparing the same call across ranks.
 
-use crate::collect::Pass;
+mod nested;
+
+use crate::collect::{Collected, Pass};
 use crate::series::{Batch, Series};
 use crate::{Query, Row};
 use foldhash::{HashMap, HashSet};
@@ -47,6 +49,16 @@ pub struct Straggler {
     pub range_cost_ns: u64,
     /// It is one of several ranks that are each late now and then.
     pub takes_turns: bool,
+    /// Its delays in the ranges inside this one account for the delay.
+    pub is_explained: bool,
+    /// The outermost range around this one whose delay is thereby explained.
+    pub shows_in: Option<Arc<str>>,
+}
+
+impl Straggler {
+    pub fn takes_turns_with(&self, other: &Self) -> bool {
+        self.takes_turns && (self.domain, &self.name) == (other.domain, &other.name)
+    }
 }
 
 /// Reads the trace again for the single calls of the `rows` that matter. The costliest comes first.
@@ -78,7 +90,8 @@ pub fn find(pass: Pass<'_>, rows: &[Row]) -> Vec<Straggler> {
     let most_batches = (MOST_BATCHES / (ranks * sums.len())).max(64);
     let series = |name: &str| if sums.contains_key(name) { most_batches } else { 0 };
     let query = Query { tree: false, ..pass.query.clone() };
-    let mut rows = Pass { query: &query, series: Some(&series), ..pass }.run().rows;
+    let Collected { mut rows, incomplete, .. } =
+        Pass { query: &query, series: Some(&series), ..pass }.run();
     rows.retain(|row| row.rank.is_some() && row.series.is_some());
     rows.sort_unstable_by_key(|row| (row.key.group, row.domain, row.rank));
 
@@ -98,12 +111,20 @@ pub fn find(pass: Pass<'_>, rows: &[Row]) -> Vec<Straggler> {
             cost_ns: delay.ns,
             range_cost_ns: verdict.cost_ns,
             takes_turns: verdict.take_turns,
+            is_explained: false,
+            shows_in: None,
         }));
     }
     found.sort_by_cached_key(|late| {
         let range = (late.name.clone(), pass.trace.domain_name(late.domain));
         (Reverse(late.range_cost_ns), range, Reverse(late.cost_ns), late.rank)
     });
+    drop(rows);
+    if nested::is_possible(&found) {
+        let query = Query { tree: true, ..query };
+        let tree = Pass { query: &query, leaked: Some(&incomplete), ..pass }.run().rows;
+        nested::explain(&mut found, &tree);
+    }
     found
 }
 

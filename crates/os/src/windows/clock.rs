@@ -61,10 +61,8 @@ pub fn is_counter_steady() -> bool {
         && hertz() == USUAL_HERTZ
 }
 
-/// Equal for processes of one boot, unless the wall clock was set between them. 0 if the system
-/// does not tell.
+/// Equal for processes of one boot. 0 if the system does not tell.
 pub fn id() -> u64 {
-    // It begins with the time of the boot.
     let mut times = [0u64; 6];
     // SAFETY: the buffer has the size that is given.
     let status = unsafe {
@@ -74,5 +72,8 @@ pub fn id() -> u64 {
     if status < 0 {
         return 0;
     }
-    crate::stable_id(super::process::host_name().as_bytes().iter().chain(&times[0].to_le_bytes()))
+    // Setting the wall clock moves the time of the boot, and adds as much to the bias.
+    let [boot, _, _, _, bias, _] = times;
+    let boot = boot.wrapping_sub(bias);
+    crate::stable_id(super::process::host_name().as_bytes().iter().chain(&boot.to_le_bytes()))
 }

@@ -28,6 +28,7 @@ impl Imported {
         let events_before = self.events;
         let mut current: Option<Replay<'_>> = None;
         database.for_each_event(|event| {
+            ensure!(!nvtxide_os::output::is_interrupted(), "interrupted");
             let process = process_of(event.thread);
             if let Some(finished) = current.take_if(|replay| replay.process != process) {
                 finished.finish()?;

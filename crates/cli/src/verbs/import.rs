@@ -3,6 +3,7 @@ use crate::text::{self, counted};
 use crate::{notes, wildcards};
 use anyhow::{Context, Result, bail, ensure};
 use nvtxide_import::Imported;
+use nvtxide_os::output::{hold_interruptions, mark_unfinished};
 use std::fs::{self, DirEntry, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -42,16 +43,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let hidden =
         tempfile::Builder::new().prefix(HIDDEN_PREFIX).suffix(".partial").tempdir_in(place);
     let hidden = hidden.with_context(cannot_write)?;
+    mark_unfinished(hidden.path());
     // The hidden folder is private, whereas this one gets the usual permissions.
     let folder = hidden.path().join("trace");
     fs::create_dir(&folder).with_context(cannot_write)?;
 
     let mut imported = Imported::default();
-    for export in &exports {
-        imported
-            .add(export, &folder)
-            .with_context(|| format!("cannot import {}", export.display()))?;
-    }
+    let added = exports.iter().try_for_each(|export| {
+        imported.add(export, &folder).with_context(|| format!("cannot import {}", export.display()))
+    });
+    let _whole = hold_interruptions();
+    added?;
     let moved = if is_there { move_files(&folder, &output) } else { fs::rename(&folder, &output) };
     moved.with_context(cannot_write)?;
     let (events, processes) =
@@ -60,7 +62,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// But for what an interrupted import has left.
+/// But for what a killed import has left.
 fn is_empty(folder: &Path) -> bool {
     let is_left = |entry: DirEntry| entry.file_name().to_string_lossy().starts_with(HIDDEN_PREFIX);
     folder.read_dir().is_ok_and(|mut entries| entries.all(|entry| entry.is_ok_and(is_left)))

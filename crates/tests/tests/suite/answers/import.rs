@@ -100,6 +100,26 @@ fn an_empty_folder_is_filled_and_not_replaced() {
 }
 
 #[test]
+fn an_interrupted_import_leaves_nothing() {
+    use std::os::unix::process::ExitStatusExt;
+    let job = Job::of(|program| _ = program.range("work", 1));
+    let (folder, out) = (scratch(), scratch());
+    job.command("export", "-o").arg(folder.path().join("a.sqlite")).quietly();
+    let mut import = nvtxide("import");
+    import.current_dir(&folder).args(["a.sqlite"; 20_000]).arg("-o").arg(out.path());
+    let mut import = import.spawn().unwrap();
+    let entries = || out.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    while !entries().any(|hidden| hidden.join("trace/nsys-1.nvtxide").exists()) {
+        assert_eq!(import.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    // A job in a script's background ignores SIGINT itself.
+    command("kill").args(["-TERM", &import.id().to_string()]).succeed();
+    assert_eq!(import.wait().unwrap().signal(), Some(15));
+    assert_eq!(entries().next(), None);
+}
+
+#[test]
 fn another_kind_of_file_is_named_with_what_to_do() {
     let job = Job::of(|program| _ = program.range("work", 1));
     let folder = scratch();

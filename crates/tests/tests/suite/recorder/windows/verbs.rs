@@ -152,6 +152,42 @@ fn ctrl_c_leaves_nothing_of_an_export() {
     }
 }
 
+#[test]
+#[ignore = "make test-windows"]
+fn ctrl_c_leaves_nothing_of_an_import() {
+    let out = scratch();
+    linked("events", "plain", out.path().join("trace")).quietly();
+    nvtxide(&out, &["export", "trace", "-o", "a.sqlite"]).succeed();
+    let mut import = nvtxide(&out, &["import", "-o", "copy"]);
+    let copy = out.path().join("copy");
+    std::fs::create_dir(&copy).unwrap();
+    let mut import = Talking::start(import.args(["a.sqlite"; 500]));
+    let entries = || copy.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    while !entries().any(|hidden| hidden.join("trace/nsys-1.nvtxide").exists()) {
+        assert_eq!(import.0.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    command("kill").args(["-INT", &import.0.id().to_string()]).succeed();
+    import.0.wait().unwrap();
+    assert_eq!(entries().next(), None);
+}
+
+#[test]
+#[ignore = "make test-windows"]
+fn record_notes_that_a_silent_program_is_alive() {
+    let out = scratch();
+    let mut record = Talking::start(&mut record_host(&out, Way::Dll, "obey"));
+    assert_eq!(record.line(), "ready");
+    let file = &trace_files(out.path().join("a след"))[0];
+    let seen_alive_ns = || nvtxide_reader::ProcessFile::read(file).unwrap()[0].header.seen_alive_ns;
+    let first = seen_alive_ns();
+    let is_noted = (0..600).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        seen_alive_ns() > first
+    });
+    assert!(is_noted);
+}
+
 /// Wine takes such paths in any form, so this shows only that the form for Windows is right.
 #[test]
 #[ignore = "make test-windows"]

@@ -20,8 +20,9 @@ pub fn write<T>(path: &Path, fill: impl FnOnce(Output<'_>) -> Result<T>) -> Resu
             let target = if path.is_symlink() { path.canonicalize() } else { absolute(path) };
             replace(&target?, Some(old.permissions()), fill)
         }
-        Ok(_) => fill(Output { file: &File::options().write(true).open(path)?, path: None }),
-        Err(_) => replace(&absolute(path)?, None, fill),
+        // A device of Windows, such as NUL, has neither metadata nor a folder.
+        Err(_) if absolute(path)?.parent().is_some() => replace(&absolute(path)?, None, fill),
+        _ => fill(Output { file: &File::options().write(true).open(path)?, path: None }),
     };
     written().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -188,6 +188,15 @@ fn record_notes_that_a_silent_program_is_alive() {
     assert!(is_noted);
 }
 
+#[test]
+#[ignore = "make test-windows"]
+fn an_export_may_go_to_a_device() {
+    let out = scratch();
+    record_host(&out, Way::Dll, "steps").succeed();
+    nvtxide(&out, &["export", "a след", "--format", "jsonl", "-o", "NUL"]).succeed();
+    assert_eq!(out.path().read_dir().unwrap().count(), 1);
+}
+
 /// Wine takes such paths in any form, so this shows only that the form for Windows is right.
 #[test]
 #[ignore = "make test-windows"]

@@ -106,7 +106,7 @@ fn an_interrupted_import_leaves_nothing() {
     let (folder, out) = (scratch(), scratch());
     job.command("export", "-o").arg(folder.path().join("a.sqlite")).quietly();
     let mut import = nvtxide("import");
-    import.current_dir(&folder).args(["a.sqlite"; 20_000]).arg("-o").arg(out.path());
+    import.current_dir(&folder).args(vec!["a.sqlite"; 20_000]).arg("-o").arg(out.path());
     let mut import = import.spawn().unwrap();
     let entries = || out.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
     while !entries().any(|hidden| hidden.join("trace/nsys-1.nvtxide").exists()) {

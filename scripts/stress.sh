@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 cargo=${CARGO:-cargo}
 
 scripts/fetch-deps.sh checkers compilers nvidia
-STRESS=1 "$cargo" test --locked --release --package nvtxide-tests --test suite -- recorder::robustness:: --include-ignored
+STRESS=1 "$cargo" test --locked --release --workspace --exclude nvtxide-xtask --test suite -- \
+    recorder::robustness:: --include-ignored
 STRESS=1 "$cargo" test --locked --manifest-path crates/tests/loom/Cargo.toml --target-dir target
 scripts/fuzz.sh "${1:-30}"

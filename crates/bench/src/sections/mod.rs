@@ -59,7 +59,7 @@ pub enum Section {
     Conditions,
     /// Every verb on traces of six shapes, with 1 and 10 million events
     Shapes,
-    /// The same with 10 and 100 million. It takes half an hour, and 25 GB of disk
+    /// The same with 10 and 100 million. It takes 20 minutes, and 25 GB of disk
     Huge,
 }
 

@@ -13,7 +13,7 @@ hosts=(calls_before_main sixty_four_threads smallest_stack cancellation_point fl
 # that works here only natively.
 native_only=(nsys nvcc setuid cmake_finds c_users_link_no_cpp its_own_running_recording
     an_injected_recorder the_control_header the_command_resumes the_command_holds
-    in_bounded_memory leak_checker)
+    in_bounded_memory leak_checker pypis_nvtx_builds)
 
 scripts/fetch-deps.sh compilers cpp-clients nvidia
 rm -rf $out/dist $out/prefix

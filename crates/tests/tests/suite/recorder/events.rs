@@ -47,7 +47,9 @@ fn every_way_in_gives_the_same_trace() {
         let time = |label| seen.first(label).duration_ns.unwrap();
         let children = time("first") + time("again") + time("wide");
         assert_eq!(seen.first("outer").self_ns, time("outer") - children);
-        assert_eq!((&*seen.processes[0].command, seen.losses()), ("events", String::new()));
+        // The kernel names an emulated process after its emulator.
+        let name = if nvtxide_tests::is_emulated() { "qemu-aarch64-st" } else { "events" };
+        assert_eq!((&*seen.processes[0].command, seen.losses()), (name, String::new()));
     }
 }
 

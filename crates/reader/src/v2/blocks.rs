@@ -18,7 +18,10 @@ const MAY_BE_LEFTOVERS: usize = 8;
 pub fn index(process: &mut ProcessFile, file: &File) -> Vec<StreamIndex> {
     let number = (process.offset / ALIGNMENT as u64) as u32;
     if process.has_header() {
-        match by_list(file, process.offset, number) {
+        // A thread may wait between two blocks while the others overwrite all that it has sealed.
+        let may_be_gone =
+            process.has_flag(FileHeader::KEEPS_NEWEST) && process.is_alive() == Some(false);
+        match by_list(file, process.offset, number, may_be_gone) {
             Ok(streams) => return streams,
             Err(Oddity::BrokenList) => {
                 process.lose(LossKind::Damaged, "a buffer is gone, or has a damaged header");
@@ -35,16 +38,21 @@ enum Oddity {
     LostBlock,
 }
 
-fn by_list(file: &File, header: u64, process: u32) -> Result<Vec<StreamIndex>, Oddity> {
+fn by_list(
+    file: &File,
+    header: u64,
+    process: u32,
+    may_be_gone: bool,
+) -> Result<Vec<StreamIndex>, Oddity> {
     let mut streams = Vec::new();
     for (stream, offset) in newest_buffers(file, header, process)? {
         if stream != DEFINITIONS {
-            streams.extend(newest_block(file, offset)?);
+            streams.extend(newest_block(file, offset, may_be_gone)?);
         }
     }
     // The definitions must be no older than any event.
     if let Some(&offset) = newest_buffers(file, header, process)?.get(&DEFINITIONS) {
-        streams.extend(newest_block(file, offset)?);
+        streams.extend(newest_block(file, offset, false)?);
     }
     Ok(streams.into_iter().map(StreamIndex::linked).collect())
 }
@@ -64,7 +72,7 @@ fn newest_buffers(file: &File, header: u64, process: u32) -> Result<BTreeMap<u32
 }
 
 /// The block in a buffer, or else the one that was sealed last.
-fn newest_block(file: &File, offset: u64) -> Result<Option<Block>, Oddity> {
+fn newest_block(file: &File, offset: u64, may_be_gone: bool) -> Result<Option<Block>, Oddity> {
     let mut buffer = steady_buffer(file, offset).ok_or(Oddity::BrokenList)?;
     let previous = sealed_at(file, &buffer, buffer.previous);
     if let Some(copy) = previous.filter(|it| it.sequence == buffer.sequence) {
@@ -74,7 +82,7 @@ fn newest_block(file: &File, offset: u64) -> Result<Option<Block>, Oddity> {
         buffer.header.previous = copy.previous;
     }
     if buffer.used == 0 {
-        let is_lost = previous.is_none() && buffer.previous != 0;
+        let is_lost = previous.is_none() && buffer.previous != 0 && !may_be_gone;
         return if is_lost { Err(Oddity::LostBlock) } else { Ok(previous) };
     }
     if !has_begun_again(file, &buffer) {

@@ -61,3 +61,31 @@ fn a_threaded_writer() {
 fn a_flight_recorder() {
     kill_often(sized(15, 300), true);
 }
+
+#[test]
+fn a_thread_whose_blocks_were_all_overwritten_between_two_of_them_is_no_damage() {
+    use nvtxide_format::block::{BlockHeader, DEFINITIONS};
+    use nvtxide_format::file::FileHeader;
+    use std::mem::offset_of;
+
+    let folder = scratch();
+    let mut run = Way::ALL[0].host("robustness/killed", &folder);
+    run.envs([("NVTXIDE_MAX_SIZE", "1M"), ("NVTXIDE_KEEP_NEWEST", "1")]);
+    run.arg("200000").arg(folder.path().join("tally")).finish();
+    let mut paths = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+    let path = paths.find(|path| path.extension().is_some_and(|it| it == "nvtxide")).unwrap();
+    let mut bytes = std::fs::read(&path).unwrap();
+    let word = |at: usize| u64::from_le_bytes(*bytes[at..].first_chunk().unwrap()) as usize;
+    let mut buffer = word(offset_of!(FileHeader, newest_buffer));
+    while word(buffer + offset_of!(BlockHeader, stream)) as u32 == DEFINITIONS {
+        buffer = word(buffer + offset_of!(BlockHeader, link));
+    }
+    // The buffer is empty, and no block is where it leads.
+    bytes[buffer + offset_of!(BlockHeader, used)..][..4].fill(0);
+    let previous = buffer + offset_of!(BlockHeader, previous);
+    bytes[previous..][..8].copy_from_slice(&2048u64.to_le_bytes());
+    std::fs::write(&path, bytes).unwrap();
+
+    let losses = each_event(&folder, |_| {}).losses;
+    assert!(losses.iter().all(|loss| loss.kind == LossKind::Overwritten), "{losses:?}");
+}

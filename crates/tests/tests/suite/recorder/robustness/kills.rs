@@ -80,7 +80,9 @@ fn a_thread_whose_blocks_were_all_overwritten_between_two_of_them_is_no_damage()
     while word(buffer + offset_of!(BlockHeader, stream)) as u32 == DEFINITIONS {
         buffer = word(buffer + offset_of!(BlockHeader, link));
     }
-    // The buffer is empty, and no block is where it leads.
+    // The buffer is empty, and the block before it is nowhere.
+    let sequence = buffer + offset_of!(BlockHeader, sequence);
+    bytes[sequence..][..4].copy_from_slice(&(1u32 << 20).to_le_bytes());
     bytes[buffer + offset_of!(BlockHeader, used)..][..4].fill(0);
     let previous = buffer + offset_of!(BlockHeader, previous);
     bytes[previous..][..8].copy_from_slice(&2048u64.to_le_bytes());
